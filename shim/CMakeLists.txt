@@ -43,4 +43,9 @@ endforeach()
 
 shim_executable(nvcc-shim ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 shim_self_contained(nvcc-shim)
+# What a compile runs through comes first, so that it lies together and the templates that all folders share lie with
+# it. Each page of the program that a call touches is a page fault.
+foreach(folder text platform command settings toolkit journal rules host speed proxy)
+  target_link_libraries(nvcc-shim PRIVATE $<TARGET_OBJECTS:shim_${folder}>)
+endforeach()
 target_link_libraries(nvcc-shim PRIVATE shim_cli)

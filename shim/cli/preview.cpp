@@ -25,7 +25,7 @@ Call call_to_preview(Words arguments, const std::string& line, Syntax syntax) {
     call.arguments = std::move(arguments);
   }
   if (call.program.starts_with('-')) throw Error("--line takes a whole command line, with the program first");
-  call.environment = compile_variables(platform::environment());
+  call.environment = platform::environment(is_compile_variable);
   if (syntax == platform::syntax) call.directory = platform::working_directory();
   load_options_files(call);
   return call;

@@ -54,7 +54,7 @@ platform::Launch launch_of(const Call& call, std::unique_ptr<platform::ScratchFo
   platform::Launch launch{.program = call.program, .arguments = call.arguments, .raw_arguments = call.raw_arguments};
   if (call.directory != platform::working_directory()) launch.directory = call.directory;
 
-  const Environment ours = compile_variables(platform::environment());
+  const Environment ours = platform::environment(is_compile_variable);
   for (const auto& [name, value] : ours) {
     if (!call.environment.contains(name)) launch.variables[name] = std::nullopt;
   }

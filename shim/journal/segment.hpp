@@ -1,12 +1,14 @@
 // The journal's files, each named by the ID of its first record. Not for use outside this folder.
 #pragma once
 
+#include <array>
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/object.hpp>
 #include <boost/json/parser.hpp>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -46,8 +48,9 @@ class LineParser {
   const boost::json::object* parse(std::string_view text);
 
  private:
-  std::vector<unsigned char> memory_ = std::vector<unsigned char>(32 << 10);
-  boost::json::monotonic_resource arena_{memory_.data(), memory_.size()};
+  using Memory = std::array<unsigned char, 32 << 10>;
+  std::unique_ptr<Memory> memory_ = std::make_unique_for_overwrite<Memory>();  // Pages cost only once they are used.
+  boost::json::monotonic_resource arena_{memory_->data(), memory_->size()};
   boost::json::parser parser_;
   std::optional<boost::json::value> value_;
 };

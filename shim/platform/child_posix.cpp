@@ -1,4 +1,3 @@
-#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -12,7 +11,6 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/posix/vfork_launcher.hpp>
 #include <cstdio>
-#include <numeric>
 
 #include "platform/child.hpp"
 #include "platform/native.hpp"
@@ -86,37 +84,25 @@ struct Channel {
   }
 };
 
-// Boost.Process closes what is not listed. Our own descriptors may be: they close on exec.
-std::vector<int> open_descriptors() {
-  std::vector<int> numbers;
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir("/proc/self/fd"), ::closedir);
-  if (!listing) {
-    numbers.resize(1024);
-    std::iota(numbers.begin(), numbers.end(), 0);
-    return numbers;
-  }
-  while (const dirent* entry = ::readdir(listing.get())) {
-    if (const auto number = parse_integer(entry->d_name)) numbers.push_back(static_cast<int>(*number));
-  }
-  return numbers;
-}
-
 // A Boost.Process initializer.
 struct ChildSetup {
   Leash& leash;
-  const std::string& directory;
+  const Launch& launch;
   std::array<int, 3> streams;  // -1: as ours.
   bool no_directory = false;
 
-  template <class... Ignored>
-  boost::system::error_code on_exec_setup(Ignored&&... /*launch*/) {
-    no_directory = !directory.empty() && ::chdir(directory.c_str()) != 0;
+  template <class Path>
+  boost::system::error_code on_exec_setup(Launcher& launcher, const Path& program, const char* const* words) {
+    no_directory = !launch.directory.empty() && ::chdir(launch.directory.c_str()) != 0;
     if (no_directory) return {errno, boost::system::system_category()};
     for (std::size_t stream = 0; stream < streams.size(); ++stream) {
       if (streams[stream] >= 0) ::dup2(streams[stream], static_cast<int>(stream));
     }
     leash.attach_self();
-    return {};
+    if (!launch.inherit_input) return {};
+    // The launcher's next step closes every descriptor that it was not told of, and listing them is dear.
+    ::execve(program.c_str(), const_cast<char* const*>(words), const_cast<char* const*>(launcher.env));
+    return {errno, boost::system::system_category()};
   }
 
   // The launcher reaps a failed child for as long as errno says EINTR, whichever call left it so.
@@ -177,7 +163,6 @@ struct Child::State {
 
 Child::Child(const Launch& launch, Wiring wiring) : state_(std::make_unique_for_overwrite<State>()) {
   Launcher launcher;
-  if (launch.inherit_input) launcher.fd_whitelist = open_descriptors();
   const Words variables = variables_for(launch);
   std::vector<const char*> entries;
   for (const std::string& entry : variables) entries.push_back(entry.c_str());
@@ -190,7 +175,7 @@ Child::Child(const Launch& launch, Wiring wiring) : state_(std::make_unique_for_
   const boost::process::v2::filesystem::path program = launch.program;  // Not the standard one in an installed Boost.
   boost::asio::io_context context;
   boost::system::error_code failure;
-  ChildSetup setup{state_->leash.emplace(), launch.directory, {no_input.get(), output, error}};
+  ChildSetup setup{state_->leash.emplace(), launch, {no_input.get(), output, error}};
   state_->pid = launcher(LaunchOnly{context.get_executor()}, failure, program, launch.arguments, setup).pid;
   setup.leash.release_signals();
   if (failure) {

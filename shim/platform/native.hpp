@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -16,9 +17,13 @@ std::error_code last_error();
 // Throws Error: "cannot ACTION THING: reason".
 [[noreturn]] void fail(std::string_view action, std::string_view thing, std::error_code cause = last_error());
 
-// NAME=value, as inherited; and the name in one, as `Environment` spells it.
-Words variable_entries();
+// Visits each NAME=value, as inherited.
+void for_each_variable(const std::function<void(std::string_view entry)>& visit);
+
+// The name in an entry, as `Environment` spells it.
 std::string name_of_variable(std::string_view entry);
+
+std::filesystem::path find_own_program();
 
 // Where this user's programs keep such files.
 std::filesystem::path system_folder(Folder kind);

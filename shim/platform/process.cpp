@@ -63,7 +63,8 @@ Exit supervise(const Launch& launch, Wiring wiring, const OutputSink& sink) {
 }  // namespace
 
 Words variables_for(const Launch& launch) {
-  Words entries = launch.inherit_variables ? variable_entries() : Words();
+  Words entries;
+  if (launch.inherit_variables) for_each_variable([&](std::string_view entry) { entries.emplace_back(entry); });
   for (const auto& [name, value] : launch.variables) {
     const std::string start = name + "=";
     std::erase_if(entries, [&](const std::string& entry) {

@@ -16,13 +16,20 @@ std::string name_of_variable(std::string_view entry) {
   return syntax == Syntax::windows ? upper(name) : std::string(name);
 }
 
-Environment environment() {
+Environment environment(bool (*is_wanted)(std::string_view)) {
   Environment result;
-  for (const std::string& entry : variable_entries()) {
-    const std::size_t sign = entry.find('=', 1);
-    if (sign != std::string::npos) result.emplace(name_of_variable(entry), entry.substr(sign + 1));
-  }
+  for_each_variable([&](std::string_view entry) {
+    std::string name = name_of_variable(entry);
+    if (name.size() == entry.size() || (is_wanted != nullptr && !is_wanted(name))) return;
+    const std::string_view value = entry.substr(name.size() + 1);
+    result.emplace(std::move(name), value);
+  });
   return result;
+}
+
+const std::filesystem::path& own_program() {
+  static const std::filesystem::path program = find_own_program();
+  return program;
 }
 
 std::string working_directory() {
@@ -50,7 +57,7 @@ std::filesystem::path find_program(std::string_view name, std::string_view path_
   std::string file(name);
   if (!ends_with_ignoring_case(file, program_suffix)) file += program_suffix;
   for (const std::filesystem::path& folder : search_folders(path_value)) {
-    if (is_program(folder / file)) return folder / file;
+    if (std::filesystem::path program = folder / file; is_program(program)) return program;
   }
   return {};
 }

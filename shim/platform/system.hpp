@@ -37,11 +37,12 @@ void start();
 // The command line as Windows gave it, program first. Empty elsewhere.
 std::string raw_command_line();
 
-Environment environment();
+// This process's variables: all, or those whose names are wanted.
+Environment environment(bool (*is_wanted)(std::string_view name) = nullptr);
 std::string variable(const char* name);  // Empty if unset.
 
-std::filesystem::path own_program();  // With links resolved.
-std::string working_directory();      // Empty if it has been deleted.
+const std::filesystem::path& own_program();  // With links resolved.
+std::string working_directory();             // Empty if it has been deleted.
 
 // NVCC_SHIM_HOME, else %LOCALAPPDATA% or the XDG folder. Not created here; empty if there is no home.
 enum class Folder { settings, data, cache };

@@ -34,10 +34,8 @@ void start() {
 
 std::string raw_command_line() { return {}; }
 
-Words variable_entries() {
-  Words entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
-  return entries;
+void for_each_variable(const std::function<void(std::string_view)>& visit) {
+  for (char** entry = environ; *entry != nullptr; ++entry) visit(*entry);
 }
 
 std::string variable(const char* name) {
@@ -45,7 +43,7 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-std::filesystem::path own_program() {
+std::filesystem::path find_own_program() {
   std::array<char, 4096> path;
   const ssize_t size = ::readlink("/proc/self/exe", path.data(), path.size());
   return std::string(path.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0)));

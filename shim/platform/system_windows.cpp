@@ -1,5 +1,6 @@
 #include <boost/nowide/convert.hpp>
 #include <cwchar>
+#include <memory>
 #include <thread>
 
 #include "platform/files.hpp"
@@ -16,14 +17,12 @@ void start() {}
 
 std::string raw_command_line() { return boost::nowide::narrow(::GetCommandLineW()); }
 
-Words variable_entries() {
-  Words entries;
-  wchar_t* block = ::GetEnvironmentStringsW();
-  for (const wchar_t* entry = block; *entry != 0; entry += std::wcslen(entry) + 1) {
-    entries.push_back(boost::nowide::narrow(entry));
+void for_each_variable(const std::function<void(std::string_view)>& visit) {
+  const std::unique_ptr<wchar_t, decltype(&::FreeEnvironmentStringsW)> block(::GetEnvironmentStringsW(),
+                                                                             ::FreeEnvironmentStringsW);
+  for (const wchar_t* entry = block.get(); *entry != 0; entry += std::wcslen(entry) + 1) {
+    visit(boost::nowide::narrow(entry));
   }
-  ::FreeEnvironmentStringsW(block);
-  return entries;
 }
 
 std::string variable(const char* name) {
@@ -31,7 +30,7 @@ std::string variable(const char* name) {
   return text_from([&](wchar_t* text, DWORD size) { return ::GetEnvironmentVariableW(wide_name.c_str(), text, size); });
 }
 
-std::filesystem::path own_program() {
+std::filesystem::path find_own_program() {
   std::filesystem::path started =
       text_from([](wchar_t* text, DWORD size) { return ::GetModuleFileNameW(nullptr, text, size); });
   // Resolving a path that is no link would only turn a mapped drive into a network path.

@@ -109,7 +109,7 @@ bool is_for_proxy(const Call& own) {
 
 void run(Call own) {
   own.directory = platform::working_directory();
-  own.environment = compile_variables(platform::environment());
+  own.environment = platform::environment(is_compile_variable);
   try {
     platform::exit_as(forward(std::move(own)));
   } catch (const rules::Refusal& error) {

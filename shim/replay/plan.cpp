@@ -53,7 +53,7 @@ Call pasted_call(const Call& shown, Words& notes) {
   const Edits dashes = rules::mend_dashes(command);
   for (const Edit& edit : dashes) notes.push_back(edit.reason);
   Call call = written_out(dashes.empty() ? command : shim::apply(command, dashes));
-  call.environment = compile_variables(platform::environment());
+  call.environment = platform::environment(is_compile_variable);
   return call;
 }
 

@@ -125,9 +125,10 @@ Edits forward_single_words(const Command& command, const Context& context, bool 
     const std::string& word = argument.words[0];
     if (argument.kind == Argument::Kind::input) return host_input(command, word, context);
     // -Ofast and -std=c99 look like nvcc's own, so nvcc does not forward them.
-    const bool mistaken = argument.is("std") || (argument.is("optimize") && !parse_integer(argument.value));
+    const bool mistaken = (argument.is("std") && !argument.value.starts_with("c++")) ||
+                          (argument.is("optimize") && !parse_integer(argument.value));
     const bool unknown = argument.kind == Argument::Kind::unknown && !forwards_all && !word.empty() &&
-                         !is_among(word.substr(0, word.find('=')), context.toolkit.options);
+                         !context.toolkit.lists(word.substr(0, word.find('=')));
     return mistaken || unknown ? dash_flag(word, command.syntax()) : std::nullopt;
   });
 }

@@ -131,7 +131,7 @@ Mended mend_unknown_option(const std::string& word, const Command& command, cons
     return fused ? split_fused(word, command.syntax()) : std::nullopt;
   }
   if (command.has("forward-unknown-opts") || command.has("forward-unknown-to-host-compiler")) return std::nullopt;
-  if (is_among(word.substr(0, word.find('=')), toolkit.options)) return std::nullopt;
+  if (toolkit.lists(word.substr(0, word.find('=')))) return std::nullopt;
   return respell_option(word);
 }
 

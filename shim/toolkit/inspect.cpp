@@ -69,10 +69,6 @@ std::optional<Toolkit> parse_answers(std::string_view answers) {
   const auto lines = split(answers, "\n");
   const auto version = lines.size() == 4 ? parse_version(lines[0]) : std::nullopt;
   if (!version) return std::nullopt;
-  const auto words_of = [](std::string_view line) {
-    const auto words = split(line);
-    return Words(words.begin(), words.end());
-  };
 
   Toolkit toolkit = toolkit_of_release(*version);
   toolkit.full_version = lines[0];
@@ -87,8 +83,10 @@ std::optional<Toolkit> parse_answers(std::string_view answers) {
     }
   }
   if (!listed.empty()) toolkit.architectures.assign(listed.begin(), listed.end());
-  if (!trim(lines[2]).empty()) toolkit.standards = words_of(lines[2]);
-  toolkit.options = words_of(lines[3]);
+  if (const auto standards = split(lines[2]); !standards.empty()) {
+    toolkit.standards.assign(standards.begin(), standards.end());
+  }
+  if (!trim(lines[3]).empty()) toolkit.options = fmt::format("{} ", lines[3]);
   return toolkit;
 }
 
@@ -104,7 +102,7 @@ Toolkit inspect_toolkit(const std::string& nvcc) {
     memo.write(answers);
   }
   toolkit->nvcc = nvcc;
-  return *toolkit;
+  return std::move(*toolkit);
 }
 
 std::vector<int> local_gpus(const Toolkit& toolkit) {

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 // A copy under another name has no mark but its content, which only an equal size makes worth reading.
 bool is_this_program(const fs::path& program) {
-  const fs::path own = platform::own_program();
+  const fs::path& own = platform::own_program();
   std::error_code error;
   const auto size = fs::file_size(program, error);
   if (error || size != fs::file_size(own, error)) return false;
@@ -154,7 +154,7 @@ FoundNvcc find_nvcc(const std::string& from_settings, const std::string& launche
   if (const std::string named = platform::variable("NVCC_SHIM_NVCC"); !named.empty()) {
     return named_nvcc(named, "NVCC_SHIM_NVCC");
   }
-  if (const fs::path own = platform::own_program(); is_named_nvcc(own.string()) && bound_nvcc(own)) {
+  if (const fs::path& own = platform::own_program(); is_named_nvcc(own.string()) && bound_nvcc(own)) {
     return named_nvcc(own.string(), "setup");
   }
   if (!from_settings.empty()) return named_nvcc(from_settings, "the setting `nvcc`");

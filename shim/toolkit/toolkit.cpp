@@ -26,8 +26,12 @@ std::vector<Target> every_target(const Toolkit& toolkit, bool majors_only) {
 
 }  // namespace
 
+bool Toolkit::lists(std::string_view spelling) const {
+  return !contains(spelling, " ") && contains(options, fmt::format(" {} ", spelling));
+}
+
 bool Toolkit::accepts(const Option& option) const {
-  if (is_among("--" + std::string(option.name), options)) return true;
+  if (lists("--" + std::string(option.name))) return true;
   // --help leaves out some options that nvcc accepts, but none of those that the table dates.
   if (!options.empty() && (option.since.known() || option.retired.known())) return false;
   return option.since <= version && (!option.retired.known() || version < option.retired);

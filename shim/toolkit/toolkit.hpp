@@ -15,9 +15,10 @@ struct Toolkit {
   std::string full_version;         // 13.0.88, where known.
   std::vector<Arch> architectures;  // Ascending.
   Words standards;                  // `c++17`
-  Words options;                    // Both spellings of each that --help lists; empty if it was not asked.
+  std::string options;  // Both spellings of each that --help lists, between spaces; empty if it was not asked.
 
   bool supports(Arch arch) const { return is_among(arch, architectures); }
+  bool lists(std::string_view spelling) const;
   bool accepts(const Option& option) const;
   std::string root() const;  // The folder above `bin`.
 };

@@ -44,7 +44,13 @@ std::string build_static(const Workspace& space, const std::string& name, std::s
 
 std::string build_idle_nvcc(const Workspace& space) {
   space.write("k.o", "");  // Or the proxy would spend time on advice about a missing object.
-  return build_static(space, "nvcc", idle_nvcc_source);
+  return build_static(space, "toolkit/bin/nvcc", idle_nvcc_source);
+}
+
+// The nvcc of a folder that `setup` made, which is what most builds call.
+std::string set_up_proxy(const Workspace& space) {
+  run_once(space.launch(shim_program(), {"setup", "--toolkit", "toolkit", "--dir", "proxy"}));
+  return space.path("proxy/bin/nvcc");
 }
 
 platform::Launch with_variable(platform::Launch launch, const std::string& name, const std::string& value) {
@@ -118,6 +124,7 @@ const Benchmark overhead_benchmark("overhead", "Time added to a call of nvcc", [
               {"nvcc-shim, disabled", with_variable(proxy, "NVCC_SHIM_DISABLE", "1")},
               {"nvcc-shim, recording", proxy},
               {"nvcc-shim, 100,000 records", with_variable(proxy, "NVCC_SHIM_HOME", space.path("full"))},
+              {"nvcc-shim, in a proxy folder", space.launch(set_up_proxy(space), arguments)},
               {"ccache, disabled", with_variable(ccache, "CCACHE_DISABLE", "1")}},
              1000, 20));
 });

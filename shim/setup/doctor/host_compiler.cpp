@@ -16,7 +16,7 @@ void check_host_compiler(Checks& checks, const Toolkit& toolkit, const Settings&
   call.program = toolkit.nvcc;
   call.arguments = {"-c", "k.cu"};
   call.directory = platform::working_directory();
-  call.environment = compile_variables(platform::environment());
+  call.environment = platform::environment(is_compile_variable);
   rules::Repaired repaired{Command(call), {}, {}};
   try {
     host::prepare(repaired, {toolkit, settings, true});
