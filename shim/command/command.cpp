@@ -4,7 +4,6 @@
 #include <array>
 
 #include "command/paths.hpp"
-#include "command/quoting.hpp"
 
 namespace shim {
 namespace {
@@ -82,10 +81,9 @@ std::string_view Command::value(std::string_view option) const {
 
 Words Command::values(std::string_view option) const {
   const Option* const sought = &option_named(option);
-  const auto split_value = sought->names == Names::tool_options ? split_tool_options : split_list;
   Words items;
   for (const Argument& argument : arguments_) {
-    if (argument.option == sought) append(items, split_value(argument.value, syntax()));
+    if (argument.option == sought) append(items, argument.items(syntax()));
   }
   return items;
 }

@@ -31,6 +31,9 @@ struct Argument {
 
   bool is(std::string_view option_name) const { return option != nullptr && option->name == option_name; }
 
+  // The value as a list, split as the program that receives it would.
+  Words items(Syntax syntax) const;
+
   // The same spelling of the option, with another value.
   Words with_value(std::string_view new_value) const;
 };

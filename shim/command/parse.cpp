@@ -102,6 +102,13 @@ std::vector<Argument> parse_arguments(const Words& words) {
   return arguments;
 }
 
+Words Argument::items(Syntax syntax) const {
+  if (is("linker-options")) return split_linker_options(value, syntax);
+  // A word that nvcc does not know goes to the host compiler, if anywhere.
+  return option == nullptr || option->names == Names::tool_options ? split_tool_options(value, syntax)
+                                                                   : split_list(value, syntax);
+}
+
 Words Argument::with_value(std::string_view new_value) const {
   if (words.size() == 2 || lacks_value) return {words[0], std::string(new_value)};
   return {words[0].substr(0, words[0].size() - value.size()).append(new_value)};

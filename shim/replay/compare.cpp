@@ -6,7 +6,6 @@
 #include <set>
 
 #include "command/paths.hpp"
-#include "command/quoting.hpp"
 #include "text/encoding.hpp"
 
 namespace shim::replay {
@@ -55,8 +54,7 @@ std::map<std::string, Items> flags_of(const Call& call) {
       items.emplace_back(replace_all(argument.value, "\"", ""), join(argument.words, " "));
       continue;
     }
-    const auto split_value = option->names == Names::tool_options ? split_tool_options : split_list;
-    for (const std::string& item : split_value(argument.value, call.syntax)) {
+    for (const std::string& item : argument.items(call.syntax)) {
       items.emplace_back(item, join(argument.with_value(item), " "));
     }
   }

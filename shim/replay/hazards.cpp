@@ -5,7 +5,6 @@
 #include <array>
 
 #include "command/paths.hpp"
-#include "command/quoting.hpp"
 #include "diagnose/places.hpp"
 #include "host/ccbin.hpp"
 #include "host/msvc.hpp"
@@ -38,7 +37,7 @@ bool passes_loading_flag(const Argument& argument, Syntax syntax) {
   const bool is_flag =
       argument.kind == Argument::Kind::unknown || (argument.option == nullptr && argument.value.starts_with('@'));
   if (!for_tool && !is_flag) return false;
-  for (const std::string& word : split_tool_options(argument.value, syntax)) {
+  for (const std::string& word : argument.items(syntax)) {
     // A POSIX path is no flag. -Wl, and -Wp, hold more flags.
     if (syntax == Syntax::posix && word.starts_with('/')) continue;
     if (std::ranges::any_of(split(word, ","), loads_code)) return true;

@@ -1,6 +1,5 @@
 #include "rules/flags.hpp"
 
-#include "command/quoting.hpp"
 #include "rules/builtin.hpp"
 
 namespace shim::rules {
@@ -25,8 +24,7 @@ Words items_of(const Argument& argument, Syntax syntax) {
   if (argument.option == nullptr || argument.option->takes != Takes::list || argument.is("generate-code")) {
     return {argument.value};
   }
-  if (argument.is("linker-options")) return split_linker_options(argument.value, syntax);
-  return is_tool_option(argument) ? split_tool_options(argument.value, syntax) : split_list(argument.value, syntax);
+  return argument.items(syntax);
 }
 
 bool item_matches(std::string_view item, std::string_view sought, const Argument& argument, Syntax syntax) {

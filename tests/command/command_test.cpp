@@ -24,6 +24,16 @@ TEST_CASE("every spelling of an option is that option") {
   CHECK(std::ranges::count(command.arguments(), Argument::Kind::unknown, &Argument::kind) == 2);
 }
 
+TEST_CASE("the host compiler and the linker each read a value in their own way") {
+  const auto values = [](const char* option, const char* value) {
+    return Command({.syntax = Syntax::posix, .arguments = {std::string("--") + option, value}}).values(option);
+  };
+  CHECK(values("compiler-options", "-I,'a b'") == Words{"-I", "a b"});
+  CHECK(values("linker-options", "-L,'a b'") == Words{"-L", "'a", "b'"});
+  CHECK(values("compiler-options", R"(-I,a\ b)") == Words{"-I", "a", "b"});
+  CHECK(values("linker-options", R"(-L,a\ b)") == Words{"-L", "a b"});
+}
+
 TEST_CASE("phase, output and probe follow from the arguments") {
   const std::vector<std::tuple<const char*, Phase, const char*, Probe>> cases{
       {"--version", Phase::query, "", Probe::query},

@@ -32,6 +32,7 @@ TEST_CASE("a pasted command cannot make nvcc run other code") {
       {"-Xcompiler", "-B."},
       {"-Xcompiler", "@flags"},
       {"-Xlinker", "--plugin=p.so"},
+      {"-Xlinker", "'a --plugin=p.so b'"},
       {"-forward-unknown-to-host-compiler", "-Wl,-plugin,p.so"},
       {"--options-file", "unread.txt"},
       {"-ccbin", "$HOME/g++"},
