@@ -23,6 +23,7 @@ void race_cache(const std::string& cache) {
                          const Variables& variables) {
     copy_thrust_example(space);
     append(compiler, gencodes({80}));
+    compiler.emplace_back("-O2");
     warm.push_back(
         ninja_build(space, name, compiler, variables, thrust_sources, std::min(platform::usable_cores(), 4U)));
     cold.push_back(warm.back());

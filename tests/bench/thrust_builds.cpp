@@ -44,7 +44,7 @@ Words gencodes(std::initializer_list<int> architectures) {
 Contestant ninja_build(const CacheWorkspace& space, const std::string& name, const Words& compiler,
                        const Variables& variables, const Words& sources, unsigned jobs) {
   const std::string folder = "objects-" + fingerprint(name);
-  std::string rules = fmt::format("rule nvcc\n  command = {} -O2 -c $in -o $out\n",
+  std::string rules = fmt::format("rule nvcc\n  command = {} -c $in -o $out\n",
                                   replace_all(join_line(compiler, platform::syntax), "$", "$$"));
   for (std::size_t i = 0; i < sources.size(); ++i) {
     rules += fmt::format("build {}/{}.o: nvcc {}\n", folder, i, sources[i]);
