@@ -1,5 +1,9 @@
 // The real nvcc behind the real caches.
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <future>
 
@@ -130,31 +134,68 @@ TEST_CASE("threads and timing do not spoil hits, and another toolkit behind one 
          stats.says("first compile through the cache")));
 }
 
-TEST_CASE("two cache folders share one Redis, and its loss costs a note") {
+// A Redis on a free port of loopback.
+class Redis {
+ public:
+  explicit Redis(const Sandbox& box) : box_(box) {
+    const Words arguments{"--bind", "127.0.0.1", "--port", port_, "--save", ""};
+    server_ = std::async(std::launch::async, platform::capture,
+                         box.launch("redis-server", arguments, {.time_limit = std::chrono::minutes(2)}),
+                         platform::Streams::merged);
+    REQUIRE(eventually([&] { return ask("ping").says("PONG"); }));
+  }
+  ~Redis() { ask("shutdown"); }
+
+  std::string address() const { return "redis://127.0.0.1:" + port_; }
+
+ private:
+  Result ask(const std::string& command) const { return box_.run("redis-cli", {"-p", port_, command}); }
+
+  static std::string free_port() {
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    auto* const generic = reinterpret_cast<sockaddr*>(&address);
+    const int probe = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    REQUIRE((::bind(probe, generic, size) == 0 && ::getsockname(probe, generic, &size) == 0));
+    ::close(probe);
+    return std::to_string(ntohs(address.sin_port));
+  }
+
+  const Sandbox& box_;
+  std::string port_ = free_port();
+  std::future<platform::Captured> server_;
+};
+
+TEST_CASE("two ccache folders share one Redis, and its loss costs a note") {
   CacheSandbox box;
-  const std::string socket = box.home() + "/redis.sock";
-  const auto redis = [&](const Words& words) { return box.run("redis-cli", {"-s", socket, words.at(0)}); };
-  std::future<platform::Captured> server =
-      std::async(std::launch::async, platform::capture,
-                 box.launch("redis-server", {"--port", "0", "--unixsocket", socket, "--save", ""},
-                            {.time_limit = std::chrono::minutes(2)}),
-                 platform::Streams::merged);
-  REQUIRE(eventually([&] { return redis({"ping"}).says("PONG"); }));
   box.set("NVCC_SHIM_CACHE", "ccache");
-  box.set("CCACHE_REMOTE_STORAGE", "redis+unix:" + socket);
   const auto compile_as = [&](const std::string& who) {
     box.write(who + "/k.cu", small_kernel);
     return box.nvcc({"-c", "k.cu"}, {.directory = who, .variables = {{"CCACHE_DIR", box.path(who + "/cache")}}});
   };
-
-  compile_as("one");
-  CHECK(box.last_cache() == "miss");
-  compile_as("two");
-  CHECK(box.last_cache() == "hit");
-  redis({"shutdown"});
-  server.get();
+  {
+    const Redis redis(box);
+    box.set("CCACHE_REMOTE_STORAGE", redis.address());
+    compile_as("one");
+    CHECK(box.last_cache() == "miss");
+    compile_as("two");
+    CHECK(box.last_cache() == "hit");
+  }
   CHECK((box.read("one/k.o") == box.read("two/k.o")));
   CHECK(compile_as("three").must_succeed().says("could not reach its remote storage"));
+}
+
+TEST_CASE("two sccache servers share one Redis") {
+  const Sandbox host;
+  const Redis redis(host);
+  const std::string source = host.write("k.cu", small_kernel);
+  for (const char* expected : {"miss", "hit"}) {
+    CacheSandbox box;
+    box.set("NVCC_SHIM_CACHE", "sccache");
+    box.set("SCCACHE_REDIS_ENDPOINT", redis.address());
+    box.nvcc({"-c", source, "-o", host.path("k.o")}, {.directory = host.path()}).must_succeed();
+    CHECK(box.last_cache() == expected);
+  }
 }
 
 TEST_CASE("a real cache that cannot work costs a note, never the build") {
