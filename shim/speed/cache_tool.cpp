@@ -64,8 +64,10 @@ CacheTool find_cache(const Job& job) {
   tool.name = words[0] == "sccache" ? "sccache" : "ccache";
   // Before 0.9.1 sccache overlooks edits to host code.
   const std::string oldest = tool.name == "ccache" ? "4.7" : "0.9.1";
-  if (tool_version(words.back()) < tool_version(oldest)) {
-    throw Error(tool.name + " " + std::string(words.back()) + " is too old; install " + oldest + " or later");
+  if (const ToolVersion version = tool_version(words.back()); version < tool_version(oldest)) {
+    // A build from git gives its commit.
+    const char* const fault = version == ToolVersion() ? " is no release" : " is too old";
+    throw Error(tool.name + " " + std::string(words.back()) + fault + "; install " + oldest + " or later");
   }
   return tool;
 }

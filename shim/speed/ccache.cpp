@@ -1,8 +1,9 @@
 // ccache in depend mode. Its other mode hashes `nvcc -E`, which shows one architecture's view and no host-only code;
 // `nvcc -MD` lists what every pass has read.
 
+#include "host/ccbin.hpp"
 #include "speed/cache_tool.hpp"
-#include "speed/headers.hpp"
+#include "speed/rivals.hpp"
 
 namespace shim::speed {
 namespace {
@@ -47,6 +48,19 @@ void read_ccache_log(std::string_view log, CacheRun& run) {
   }
 }
 
+// cl.exe has none but those of INCLUDE.
+ToolFolders tool_folders(const Job& job) {
+  ToolFolders folders{.toolkit = {job.context.toolkit.root() + "/include"}};
+  if (job.command.syntax() == Syntax::windows) return folders;
+  Call call = with_arguments(job.command.call(), {});
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) call.environment.erase(name);
+  const Command bare(std::move(call));
+  const Answer answer = ask({bare, job.context, job.extras, job.start}, host::compiler_of(job.command),
+                            question_for_folders(job.command));
+  folders.compiler = folders_in_answer(answer.text);
+  return folders;
+}
+
 }  // namespace
 
 CacheRun run_ccache(const CacheCall& call) {
@@ -70,7 +84,7 @@ CacheRun run_ccache(const CacheCall& call) {
     if (!run.exit.succeeded() || run.result != "hit") return run;
 
     const std::size_t known = known_rivals.size();
-    append_new(known_rivals, rival_headers(call.job.command, call.files_read(depfile)));
+    append_new(known_rivals, rival_headers(call.job.command, call.files_read(depfile), tool_folders(call.job)));
     if (known_rivals.size() == known) return run;
     call.output.discard();
   }

@@ -21,7 +21,7 @@ std::string sources_fingerprint(const CacheCall& call) {
   std::string all;
   for (const std::string& file : call.files_read(depfile)) {
     const std::string text = platform::read_file(std::filesystem::path(nvcc.directory) / file, max_header_bytes);
-    refuse_unlisted_reads(text);
+    inclusions_in(text);  // Refuses a source that reads files unlisted.
     all += std::to_string(std::hash<std::string>()(text)) + " ";
   }
   return fingerprint(all);

@@ -1,8 +1,9 @@
-// What nvcc writes for the speed layer: a dependency file, and the table of --time.
+// What the speed layer reads: a dependency file, the table of --time, and a source.
 
 #include <cstdint>
 #include <cstdlib>
 
+#include "speed/cacheable.hpp"
 #include "speed/headers.hpp"
 #include "speed/timing.hpp"
 
@@ -13,6 +14,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   for (const shim::StepTime& step : shim::speed::parse_time_table(text)) {
     if (!(step.duration_ms >= 0)) std::abort();
+  }
+  try {
+    for (const shim::speed::Inclusion& inclusion : shim::speed::inclusions_in(text)) {
+      if (!shim::contains(text, inclusion.name)) std::abort();
+    }
+  } catch (const shim::speed::Uncacheable&) {
+    return 0;
   }
   return 0;
 }

@@ -41,6 +41,7 @@ struct ScriptedCache {
         sink(platform::Stream::output, version);
         return {};
       }
+      if (started.program != settings.cache) return {};
       launch = started;
       box.write(launch.variables.at("CCACHE_STATSLOG").value(), counters);
       box.write(*(std::ranges::find(launch.arguments, "-MF") + 1), "k.o : k.cu k.h\n");
@@ -71,6 +72,7 @@ TEST_CASE("a cache that cannot serve costs one note, and none of its output is s
   for (auto [cache, note] : std::vector<std::pair<ScriptedCache, std::string_view>>{
            {{.version = "ccache version 4.6.3\n"}, "ccache 4.6.3 is too old"},
            {{.version = "sccache 0.9.0\n"}, "sccache 0.9.0 is too old"},
+           {{.version = "ccache version HEAD.e5731387\n"}, "HEAD.e5731387 is no release"},
            {{.version = "distcc 3.4\n"}, "does not answer"},
            {{.counters = "", .says = "ccache: error: Permission denied\n", .exit_code = 1}, "Permission denied"},
            {{.counters = "compile_failed\n", .says = "nvcc fatal   : Unknown option\n", .exit_code = 1},

@@ -25,6 +25,9 @@ inline constexpr auto all_knobs = std::to_array<std::string_view>({
     "one architecture's header",
     "system header",
     "hiding header",
+    "header that hides a macro's",
+    "header in a forwarded folder",
+    "header in the compiler's folder",
     "optional header",
     "-D",
     "-Xcompiler",
@@ -59,6 +62,7 @@ class MutatingProject {
                               fmt::format("-gencode=arch=compute_{0},code=sm_{0}", 80 + 6 * at("architecture")),
                               "-ccbin=" + (folder_ / "host/g++").string(),
                               "-Ifirst",
+                              "-Xcompiler=-Iforwarded",
                               "-Isecond #$",
                               "-isystem",
                               "system",
@@ -112,6 +116,10 @@ class MutatingProject {
     put("k.cu", fmt::format(R"(#include <common.h>
 #include <vendor.h>
 #include <on_path.h>
+#include <plain.h>
+#include <installed.h>
+#define NAME <named.h>
+#include NAME
 #if __has_include(<optional.h>)
 #include <optional.h>
 #else
@@ -133,7 +141,7 @@ __global__ void kernel(int* p, float* f) {{
   p[0] = OWN;
 #endif
   p[1] = {}; p[2] = COMMON; p[3] = VENDOR; p[4] = OPTIONAL; p[5] = DEFINED; p[6] = FILED; p[7] = PREPENDED;
-  p[8] = ON_PATH; p[9] = char(-1) < 0; f[0] *= f[1];
+  p[8] = ON_PATH; p[9] = char(-1) < 0; p[10] = PLAIN; p[11] = INSTALLED; p[12] = NAMED; f[0] *= f[1];
 }}
 )",
                             at("host-only code"), at("moved lines") != 0 ? "\n" : "", at("one architecture's code"),
@@ -142,12 +150,21 @@ __global__ void kernel(int* p, float* f) {{
     put("turing.h", define("TURING", at("one architecture's header")));
     put("second #$/common.h", define("COMMON", at("header")));
     put("first/common.h", at("hiding header") != 0 ? define("COMMON", 2 + at("header")) : "");
+    const auto put_pair = [&](std::string_view knob, const char* hiding, const char* hidden, const char* macro) {
+      put(hiding, at(knob) != 0 ? define(macro, 1) : "");
+      put(hidden, define(macro, 0));
+    };
+    put_pair("header that hides a macro's", "first/named.h", "system/named.h", "NAMED");
+    put_pair("header in a forwarded folder", "forwarded/plain.h", "first/plain.h", "PLAIN");
+    put_pair("header in the compiler's folder", "local/installed.h", "usr/installed.h", "INSTALLED");
     put("first/optional.h", at("optional header") != 0 ? define("OPTIONAL", 1) : "");
     put("system/vendor.h", define("VENDOR", at("system header")));
     put("path0/on_path.h", define("ON_PATH", 0));
     put("path1/on_path.h", define("ON_PATH", 1));
     put("options.rsp", fmt::format("-DFILED={}\n", at("options file")));
-    put("host/g++", fmt::format("#!/bin/sh\nexec g++ -DWRAPPED={} \"$@\"\n", at("host compiler")));
+    put("host/g++",
+        fmt::format("#!/bin/sh\nexec g++ -DWRAPPED={0} -idirafter '{1}/local' -idirafter '{1}/usr' \"$@\"\n",
+                    at("host compiler"), folder_.string()));
     std::filesystem::permissions(folder_ / "host/g++", std::filesystem::perms::owner_all);
   }
 

@@ -48,8 +48,8 @@ TEST_CASE("no change yields a stale object, however sloppy ccache's own settings
 
   // Each of these fools a bare cache. The benchmark `stale` turns all there are.
   std::vector<std::string_view> knobs{
-      "-Xcompiler",    "host-only code", "NVCC_APPEND_FLAGS", "one architecture's header",
-      "system header", "hiding header",  "PTXAS_FLAGS",       "host compiler"};
+      "-Xcompiler",    "host-only code", "NVCC_APPEND_FLAGS", "one architecture's header",      "system header",
+      "hiding header", "PTXAS_FLAGS",    "host compiler",     "header in the compiler's folder"};
   Random random(7);
   for (std::size_t i = knobs.size(); i > 1; --i) std::swap(knobs[i - 1], knobs[random.below(i)]);
   std::string before = through("ccache");

@@ -1,0 +1,196 @@
+#include "speed/rivals.hpp"
+
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "command/paths.hpp"
+#include "platform/contents.hpp"
+#include "speed/headers.hpp"
+
+namespace shim::speed {
+namespace {
+
+using Names = std::unordered_set<std::string>;
+
+std::string slashed(std::string_view path) { return replace_all(lower(path), "\\", "/"); }
+
+class RivalSearch {
+ public:
+  RivalSearch(const Command& command, Words read, SearchPath path)
+      : syntax_(command.syntax()),
+        read_(std::move(read)),
+        folders_(std::move(path.folders)),
+        tool_folders_(std::move(path.tools)) {
+    for (const std::string& file : read_) read_by_name_[lower(file_name(file, syntax_))].push_back(file);
+    // cl.exe also looks beside each file that led to the #include.
+    for (const std::string& file : syntax_ == Syntax::windows ? read_ : Words()) {
+      if (const std::string folder(parent_of(file, syntax_)); !comes_with_tools(folder)) on_the_way_.insert(folder);
+    }
+    if (command.compiles_cuda()) path.forced_headers.emplace_back("cuda_runtime.h");
+    for (const std::string& name : path.forced_headers) look_up({name, true}, command.call().directory);
+  }
+
+  Words rivals() {
+    std::set<std::string> with_macros;
+    for (const std::string& file : read_) {
+      const std::string text = platform::read_file(file, max_header_bytes);
+      const std::string folder(parent_of(file, syntax_));
+      for (const Inclusion& inclusion : inclusions_in(text)) {
+        if (inclusion.name.empty()) {
+          with_macros.insert(folder);
+        } else {
+          look_up(inclusion, folder);
+        }
+      }
+    }
+    if (!with_macros.empty()) look_up_any_name(with_macros);
+    return {rivals_.begin(), rivals_.end()};
+  }
+
+ private:
+  enum class State { absent, unread, read };
+
+  // A search for one name.
+  struct Search {
+    std::string name;
+    bool guessed = false;
+    Words unread;        // Files of that name on the way.
+    bool found = false;  // So was one that was read.
+  };
+
+  void look_up(const Inclusion& inclusion, const std::string& own_folder) {
+    Search search{std::string(inclusion.name)};
+    // Otherwise it stands under an #if that was false, and still is.
+    if (!inclusion.only_tested && namesakes_of(search.name).empty()) return;
+    std::span<const SearchFolder> folders = folders_;
+    if (inclusion.next) {
+      const auto is_own = [&](const SearchFolder& it) { return platform::is_same_file(it.path, own_folder); };
+      const auto own = std::ranges::find_if(folders, is_own);
+      if (own != folders.end() && own->in_place) folders = {own + 1, folders.end()};
+    } else if (inclusion.quoted) {
+      if (look_in(own_folder, search)) return;
+      for (const std::string& folder : on_the_way_) look_in(folder, search);
+    }
+    const bool is_plain = search.unread.empty() && !inclusion.only_tested && !inclusion.next;
+    if (is_plain && !searched_.insert(search.name).second) return;
+    walk(folders, search, inclusion.next);
+    for (const std::string& file : search.unread) {
+      if (hides_another(file, search) || (inclusion.only_tested && may_be_new(file, own_folder))) rivals_.insert(file);
+    }
+  }
+
+  // A macro may stand for any file that was read, by any end of its path.
+  void look_up_any_name(std::set<std::string> own_folders) {
+    std::erase_if(own_folders, [&](const std::string& folder) { return comes_with_tools(folder); });
+    if (!own_folders.empty()) own_folders.insert(on_the_way_.begin(), on_the_way_.end());
+    Names first_parts;
+    for (const SearchFolder& folder : folders_) first_parts.merge(Names(entries_of(folder.path)));
+    for (const std::string& file : read_) {
+      for (const std::string_view part : split(file, "/\\")) {
+        if (part.starts_with("..") || part == "." || !first_parts.contains(lower(part))) continue;
+        Search search{file.substr(static_cast<std::size_t>(part.data() - file.data())), true};
+        for (const std::string& folder : own_folders) look_in(folder, search);
+        if (search.unread.empty() && searched_.contains(search.name)) continue;
+        search.found = false;
+        walk(folders_, search, false);
+        for (const std::string& unread : search.unread) {
+          if (hides_another(unread, search)) rivals_.insert(unread);
+        }
+      }
+    }
+  }
+
+  // #include_next may pass a file that was read.
+  void walk(std::span<const SearchFolder> folders, Search& search, bool to_the_end) {
+    for (const SearchFolder& folder : folders) {
+      if (look_in(folder.path, search) && folder.in_place && !to_the_end) return;
+    }
+  }
+
+  // Whether the folder has the name, as a file that was read.
+  bool look_in(const std::string& folder, Search& search) {
+    const std::string& name = search.name;
+    if (!entries_of(folder).contains(lower(name.substr(0, name.find_first_of("/\\"))))) return false;
+    const std::string file = folder + "/" + name;
+    const auto [known, is_new] = states_.try_emplace(file);
+    if (is_new) known->second = state_of(file);
+    if (known->second == State::unread) search.unread.push_back(file);
+    search.found |= known->second == State::read;
+    return known->second == State::read;
+  }
+
+  State state_of(const std::string& file) {
+    const Words& namesakes = namesakes_of(file);
+    if (is_among(file, namesakes)) return State::read;
+    if (!platform::is_file(file)) return State::absent;
+    const auto is_it = [&](const std::string& other) { return platform::is_same_file(file, other); };
+    return std::ranges::any_of(namesakes, is_it) ? State::read : State::unread;
+  }
+
+  // What was read may lie in a folder that we do not know. The tools have too many namesakes to allow for that.
+  bool hides_another(const std::string& file, const Search& search) {
+    if (search.found) return true;
+    if (search.guessed || is_tools_file(file)) return false;
+    const std::size_t dots = search.name.rfind("./");
+    const std::string tail = "/" + slashed(search.name.substr(dots == std::string::npos ? 0 : dots + 2));
+    return std::ranges::any_of(namesakes_of(search.name), [&](auto& other) { return slashed(other).ends_with(tail); });
+  }
+
+  // Libraries test for many headers that they never include. The C++ library's come and go with the compiler, and what
+  // the tools test among themselves is let pass.
+  bool may_be_new(const std::string& file, const std::string& tested_from) {
+    if (!is_tools_file(file)) return true;
+    return !comes_with_tools(tested_from) && !contains(slashed(file), "/c++/") && !contains(slashed(file), "/vc/");
+  }
+
+  const Words& namesakes_of(std::string_view name) { return read_by_name_[lower(file_name(name, syntax_))]; }
+
+  bool is_tools_file(const std::string& file) { return comes_with_tools(std::string(parent_of(file, syntax_))); }
+
+  bool comes_with_tools(const std::string& folder) {
+    const auto [known, is_new] = is_tool_folder_.try_emplace(folder);
+    if (!is_new) return known->second;
+    const std::string real = real_folder(folder) + "/";
+    return known->second = std::ranges::any_of(tool_folders_, [&](auto& root) { return real.starts_with(root + "/"); });
+  }
+
+  // One listing a folder, in place of a failed look for each of a thousand names.
+  const Names& entries_of(const std::string& folder) {
+    const auto [listing, is_new] = listings_.try_emplace(folder);
+    if (!is_new) return listing->second;
+    listing->second = {".", ".."};
+    for (const std::string& entry : platform::names_in(folder)) listing->second.insert(lower(entry));
+    return listing->second;
+  }
+
+  Syntax syntax_;
+  Words read_;
+  std::vector<SearchFolder> folders_;
+  Words tool_folders_;
+  std::set<std::string> on_the_way_;
+  std::unordered_map<std::string, Words> read_by_name_;
+  std::unordered_map<std::string, Names> listings_;
+  std::unordered_map<std::string, bool> is_tool_folder_;
+  std::unordered_map<std::string, State> states_;
+  Names searched_;
+  std::set<std::string> rivals_;
+};
+
+}  // namespace
+
+Words rival_headers(const Command& command, const Words& read, ToolFolders tools) {
+  Words files;
+  for (const std::string& name : read) {
+    const std::filesystem::path file = std::filesystem::path(command.call().directory) / name;
+    files.push_back(file.string());
+    // This finds the toolkit behind a script too.
+    if (file.filename() == "cuda_runtime.h" && platform::is_folder(file.parent_path() / "crt")) {
+      tools.toolkit = {file.parent_path().string()};
+    }
+  }
+  return RivalSearch(command, std::move(files), search_path_of(command, tools)).rivals();
+}
+
+}  // namespace shim::speed
