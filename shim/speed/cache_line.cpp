@@ -27,6 +27,11 @@ bool is_spelled_elsewhere(const Argument& argument) {
 
 }  // namespace
 
+bool writes_dependencies(const Command& command) {
+  return command.has("generate-dependencies-with-compile") ||
+         command.has("generate-nonsystem-dependencies-with-compile");
+}
+
 CacheLine spell_for_cache(const Command& command) {
   CacheLine line;
   for (const Argument& argument : command.arguments()) {
@@ -37,8 +42,7 @@ CacheLine spell_for_cache(const Command& command) {
   const std::string output = command.output();
   line.target = {"-c", "-o", output, command.inputs().at(0)};
 
-  if (command.has("generate-dependencies-with-compile") ||
-      command.has("generate-nonsystem-dependencies-with-compile")) {
+  if (writes_dependencies(command)) {
     line.depfile = command.value("dependency-output");
     if (line.depfile.empty()) line.depfile = output.substr(0, output.size() - extension_of(output).size()) + ".d";
     line.dependencies = {"-MD", "-MF", line.depfile};

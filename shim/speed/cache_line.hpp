@@ -16,6 +16,9 @@ struct CacheLine {
   std::string depfile;  // Where they put the list of headers; empty if nowhere.
 };
 
+// With -MD or -MMD.
+bool writes_dependencies(const Command& command);
+
 CacheLine spell_for_cache(const Command& command);
 
 // `call` with these arguments, which stand for its options files and flags variables too.

@@ -5,6 +5,7 @@
 #include "command/paths.hpp"
 #include "command/quoting.hpp"
 #include "rules/host_flag_names.hpp"
+#include "speed/cache_line.hpp"
 
 namespace shim::speed {
 namespace {
@@ -86,6 +87,26 @@ std::string hazard_in(const Command& command) {
   return {};
 }
 
+// nvcc runs its steps through the shell, which fills in variables and commands that the key would not hold.
+bool is_expanded_by_shell(std::string_view word, Syntax syntax) {
+  if (syntax == Syntax::windows) return std::ranges::count(word, '%') > 1;
+  for (std::size_t at = word.find('$'); at != std::string_view::npos; at = word.find('$', at + 1)) {
+    if (!is_among(word.substr(at + 1, 1), {"", "/", " ", ".", ",", "\"", "\\"})) return true;
+  }
+  return contains(word, "`");
+}
+
+std::string hazard_in_text(const Command& command) {
+  Words words = command.expanded_words();
+  append(words, all_host_flags(command));
+  for (const std::string& word : words) {
+    // ccache looks for these in files only. -D__DATE__=x fixes the value, and is welcome.
+    if (names_time_macro(replace_all(word, "__=", "="))) return "an option names __DATE__, __TIME__ or __TIMESTAMP__";
+    if (is_expanded_by_shell(word, command.syntax())) return "an argument holds what nvcc's shell may expand";
+  }
+  return {};
+}
+
 bool is_pdb_format(const std::string& flag) { return is_among(with_dash(flag), {"-Zi", "-ZI"}); }
 
 }  // namespace
@@ -103,6 +124,10 @@ Words all_host_flags(const Command& command) {
     for (const char* name : {"CL", "_CL_"}) append(flags, split_line(variable_for(command, name), Syntax::windows));
   }
   return flags;
+}
+
+bool names_time_macro(std::string_view text) {
+  return contains(text, "__DATE__") || contains(text, "__TIME__") || contains(text, "__TIMESTAMP__");
 }
 
 Edits embed_debug_information(const Command& command) {
@@ -135,6 +160,11 @@ std::string obstacle_to_caching(const Command& command, const Toolkit& toolkit) 
   if (command.phase() != Phase::compile)
     return "not a compile to an object (" + std::string(name_of(command.phase())) + ")";
   if (std::string hazard = hazard_in(command); !hazard.empty()) return hazard;
+  if (std::string hazard = hazard_in_text(command); !hazard.empty()) return hazard;
+  if (!writes_dependencies(command) && (command.has("dependency-output") || command.has("dependency-target-name") ||
+                                        command.has("generate-dependency-targets"))) {
+    return "-MF, -MT or -MP is given without -MD";
+  }
   const Words inputs = command.inputs();
   if (inputs.size() != 1) return "more than one input";
   if (!command.has("x") && !is_among(extension_of(inputs[0]), {".cu", ".c", ".cc", ".cpp", ".cxx"})) {

@@ -23,6 +23,9 @@ std::string variable_for(const Command& command, const std::string& name);
 // Moves debug information from a PDB that many compiles share into the object, where a cache can keep it.
 Edits embed_debug_information(const Command& command);
 
+// Whether the text has __DATE__, __TIME__ or __TIMESTAMP__.
+bool names_time_macro(std::string_view text);
+
 // Why the command, after those edits, must run uncached; empty if it need not.
 std::string obstacle_to_caching(const Command& command, const Toolkit& toolkit);
 

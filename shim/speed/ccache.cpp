@@ -2,6 +2,7 @@
 // `nvcc -MD` lists what every pass has read.
 
 #include "host/ccbin.hpp"
+#include "speed/cache_key.hpp"
 #include "speed/cache_tool.hpp"
 #include "speed/rivals.hpp"
 
@@ -26,6 +27,9 @@ decltype(platform::Launch::variables) ccache_variables(const CacheCall& call, co
       {"CCACHE_SLOPPINESS", ","},
       {"CCACHE_IGNOREHEADERS", std::string(platform::path_separator)},
       {"CCACHE_IGNOREOPTIONS", "--threads=* --time=*"},
+      // Without the log, a hit would pass unexamined.
+      {"CCACHE_STATS", "1"},
+      {"CCACHE_NOSTATS", std::nullopt},
       {"CCACHE_STATSLOG", log.string()},
   };
 }
@@ -45,6 +49,16 @@ void read_ccache_log(std::string_view log, CacheRun& run) {
                                                                 : "uncached";
     run.reason = run.result == "uncached" ? "ccache: " + replace_all(counter, "_", " ") : "";
     if (counter == "preprocessed_cache_hit") throw Uncacheable("ccache left depend mode");
+  }
+}
+
+// ccache counts a miss where it stores nothing, as for a file that only a #line names.
+void check_that_it_was_stored(const CacheCall& call, const std::string& depfile, CacheRun& run) {
+  try {
+    call.files_read(depfile);
+  } catch (const Uncacheable& reason) {
+    run.result = "uncached";
+    run.reason = reason.what();
   }
 }
 
@@ -81,10 +95,14 @@ CacheRun run_ccache(const CacheCall& call) {
     run.exit = call.run(arguments, ccache_variables(call, fingerprint(call.key + join(known_rivals, "\n")), log));
     if (run.exit.interrupted) return run;
     read_ccache_log(platform::read_file_if_possible(log, 1 << 20).value_or(""), run);
+    if (run.exit.succeeded() && run.result == "miss") check_that_it_was_stored(call, depfile, run);
     if (!run.exit.succeeded() || run.result != "hit") return run;
 
     const std::size_t known = known_rivals.size();
-    append_new(known_rivals, rival_headers(call.job.command, call.files_read(depfile), tool_folders(call.job)));
+    Words rivals = rival_headers(call.job.command, call.files_read(depfile), tool_folders(call.job));
+    // The next list may lack them too, and then only the key has their content.
+    for (std::string& rival : rivals) rival += " " + digest_of(rival);
+    append_new(known_rivals, rivals);
     if (known_rivals.size() == known) return run;
     call.output.discard();
   }

@@ -7,7 +7,7 @@
 
 #include "command/paths.hpp"
 #include "platform/contents.hpp"
-#include "speed/headers.hpp"
+#include "speed/directives.hpp"
 
 namespace shim::speed {
 namespace {
@@ -22,11 +22,12 @@ class RivalSearch {
       : syntax_(command.syntax()),
         read_(std::move(read)),
         folders_(std::move(path.folders)),
-        tool_folders_(std::move(path.tools)) {
+        tool_folders_(std::move(path.tools)),
+        macro_values_(std::move(path.macro_values)) {
     for (const std::string& file : read_) read_by_name_[lower(file_name(file, syntax_))].push_back(file);
     // cl.exe also looks beside each file that led to the #include.
     for (const std::string& file : syntax_ == Syntax::windows ? read_ : Words()) {
-      if (const std::string folder(parent_of(file, syntax_)); !comes_with_tools(folder)) on_the_way_.insert(folder);
+      if (const std::string folder = folder_of(file); !comes_with_tools(folder)) on_the_way_.insert(folder);
     }
     if (command.compiles_cuda()) path.forced_headers.emplace_back("cuda_runtime.h");
     for (const std::string& name : path.forced_headers) look_up({name, true}, command.call().directory);
@@ -36,7 +37,7 @@ class RivalSearch {
     std::set<std::string> with_macros;
     for (const std::string& file : read_) {
       const std::string text = platform::read_file(file, max_header_bytes);
-      const std::string folder(parent_of(file, syntax_));
+      const std::string folder = folder_of(file);
       for (const Inclusion& inclusion : inclusions_in(text)) {
         if (inclusion.name.empty()) {
           with_macros.insert(folder);
@@ -44,26 +45,49 @@ class RivalSearch {
           look_up(inclusion, folder);
         }
       }
+      look_up_unlisted(directives_in(text), folder);
     }
     if (!with_macros.empty()) look_up_any_name(with_macros);
+    if (tests_by_macro_) look_up_macro_values();
     return {rivals_.begin(), rivals_.end()};
   }
 
  private:
-  enum class State { absent, unread, read };
+  enum class State { absent, unread, link_to_read, read };
 
   // A search for one name.
   struct Search {
     std::string name;
     bool guessed = false;
     Words unread;        // Files of that name on the way.
+    Words links;         // Likewise, but they lead to a file that was read.
     bool found = false;  // So was one that was read.
   };
 
-  void look_up(const Inclusion& inclusion, const std::string& own_folder) {
+  void look_up_unlisted(const Directives& directives, const std::string& folder) {
+    for (const Inclusion& argument : directives.arguments) look_up(argument, folder);
+    if (comes_with_tools(folder)) return;
+    for (const Inclusion& inclusion : directives.unconditional) look_up(inclusion, folder, true);
+    for (const Inclusion& value : directives.values) {
+      macro_values_.push_back(value.quoted ? '"' + std::string(value.name) + '"' : '<' + std::string(value.name) + '>');
+    }
+    tests_by_macro_ |= directives.tests_by_macro;
+    own_folders_.insert(folder);
+  }
+
+  // Any of them may be tested, from any of the project's files.
+  void look_up_macro_values() {
+    for (const std::string& value : std::set(macro_values_.begin(), macro_values_.end())) {
+      const std::optional<Inclusion> header = header_in_value(value);
+      if (!header) continue;
+      for (const std::string& folder : own_folders_) look_up(*header, folder);
+    }
+  }
+
+  void look_up(const Inclusion& inclusion, const std::string& own_folder, bool unconditional = false) {
     Search search{std::string(inclusion.name)};
     // Otherwise it stands under an #if that was false, and still is.
-    if (!inclusion.only_tested && namesakes_of(search.name).empty()) return;
+    if (!inclusion.only_tested && !unconditional && namesakes_of(search.name).empty()) return;
     std::span<const SearchFolder> folders = folders_;
     if (inclusion.next) {
       const auto is_own = [&](const SearchFolder& it) { return platform::is_same_file(it.path, own_folder); };
@@ -73,11 +97,13 @@ class RivalSearch {
       if (look_in(own_folder, search)) return;
       for (const std::string& folder : on_the_way_) look_in(folder, search);
     }
-    const bool is_plain = search.unread.empty() && !inclusion.only_tested && !inclusion.next;
-    if (is_plain && !searched_.insert(search.name).second) return;
+    const bool is_plain = search.unread.empty() && search.links.empty() && !inclusion.only_tested && !inclusion.next;
+    if (is_plain && !unconditional && !searched_.insert(search.name).second) return;
     walk(folders, search, inclusion.next);
+    take_hiding(search);
     for (const std::string& file : search.unread) {
-      if (hides_another(file, search) || (inclusion.only_tested && may_be_new(file, own_folder))) rivals_.insert(file);
+      if (inclusion.only_tested ? may_be_new(file, own_folder) : unconditional && !is_tools_file(file))
+        rivals_.insert(file);
     }
   }
 
@@ -92,13 +118,19 @@ class RivalSearch {
         if (part.starts_with("..") || part == "." || !first_parts.contains(lower(part))) continue;
         Search search{file.substr(static_cast<std::size_t>(part.data() - file.data())), true};
         for (const std::string& folder : own_folders) look_in(folder, search);
-        if (search.unread.empty() && searched_.contains(search.name)) continue;
+        if (search.unread.empty() && search.links.empty() && searched_.contains(search.name)) continue;
         search.found = false;
         walk(folders_, search, false);
-        for (const std::string& unread : search.unread) {
-          if (hides_another(unread, search)) rivals_.insert(unread);
-        }
+        take_hiding(search);
       }
+    }
+  }
+
+  // A link has the same content, but another name and other neighbours.
+  void take_hiding(const Search& search) {
+    if (search.found) rivals_.insert(search.links.begin(), search.links.end());
+    for (const std::string& file : search.unread) {
+      if (hides_another(file, search)) rivals_.insert(file);
     }
   }
 
@@ -117,6 +149,7 @@ class RivalSearch {
     const auto [known, is_new] = states_.try_emplace(file);
     if (is_new) known->second = state_of(file);
     if (known->second == State::unread) search.unread.push_back(file);
+    if (known->second == State::link_to_read) search.links.push_back(file);
     search.found |= known->second == State::read;
     return known->second == State::read;
   }
@@ -125,8 +158,14 @@ class RivalSearch {
     const Words& namesakes = namesakes_of(file);
     if (is_among(file, namesakes)) return State::read;
     if (!platform::is_file(file)) return State::absent;
-    const auto is_it = [&](const std::string& other) { return platform::is_same_file(file, other); };
-    return std::ranges::any_of(namesakes, is_it) ? State::read : State::unread;
+    State state = State::unread;
+    for (const std::string& other : namesakes) {
+      if (!platform::is_same_file(file, other)) continue;
+      // gcc lists a system header by its link's target.
+      if (is_tools_file(file) || platform::is_same_file(folder_of(file), folder_of(other))) return State::read;
+      state = State::link_to_read;
+    }
+    return state;
   }
 
   // What was read may lie in a folder that we do not know. The tools have too many namesakes to allow for that.
@@ -147,7 +186,9 @@ class RivalSearch {
 
   const Words& namesakes_of(std::string_view name) { return read_by_name_[lower(file_name(name, syntax_))]; }
 
-  bool is_tools_file(const std::string& file) { return comes_with_tools(std::string(parent_of(file, syntax_))); }
+  std::string folder_of(const std::string& file) const { return std::string(parent_of(file, syntax_)); }
+
+  bool is_tools_file(const std::string& file) { return comes_with_tools(folder_of(file)); }
 
   bool comes_with_tools(const std::string& folder) {
     const auto [known, is_new] = is_tool_folder_.try_emplace(folder);
@@ -169,6 +210,9 @@ class RivalSearch {
   Words read_;
   std::vector<SearchFolder> folders_;
   Words tool_folders_;
+  Words macro_values_;
+  bool tests_by_macro_ = false;
+  std::set<std::string> own_folders_;
   std::set<std::string> on_the_way_;
   std::unordered_map<std::string, Words> read_by_name_;
   std::unordered_map<std::string, Names> listings_;

@@ -36,6 +36,8 @@ Outcome run(const Command& command, const rules::Context& context, const Starter
     if (const int threads = take_threads(command, context, cores); threads > 1) {
       extras.threads = {"--threads=" + std::to_string(threads)};
       outcome.changes.push_back({"threads", "added " + extras.threads[0] + " to build the architectures side by side"});
+    } else if (wants_idle_cores(command, context)) {
+      outcome.changes.push_back({"threads", "added no --threads, as no other core was idle"});
     }
   } catch (const std::exception& error) {
     outcome.notes.push_back(std::string("compiling on one core: ") + error.what());

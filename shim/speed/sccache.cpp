@@ -18,13 +18,28 @@ std::string sources_fingerprint(const CacheCall& call) {
   append(arguments, call.job.extras.threads);
   append(arguments, {"-M", "-MF", depfile, call.line.target.back()});
   if (!ask(call.job, nvcc.program, arguments).exit.succeeded()) throw Uncacheable("nvcc could not list the headers");
+  const bool has_fixed_date = !variable_for(call.job.command, "SOURCE_DATE_EPOCH").empty();
   std::string all;
   for (const std::string& file : call.files_read(depfile)) {
     const std::string text = platform::read_file(std::filesystem::path(nvcc.directory) / file, max_header_bytes);
     inclusions_in(text);  // Refuses a source that reads files unlisted.
+    if (has_fixed_date && names_time_macro(text))
+      throw Uncacheable("sccache hides SOURCE_DATE_EPOCH from __DATE__ and __TIME__");
     all += std::to_string(std::hash<std::string>()(text)) + " ";
   }
   return fingerprint(all);
+}
+
+void refuse_what_sccache_gets_wrong(const Job& job) {
+  const Command& command = job.command;
+  if (std::filesystem::is_symlink(command.call().path_of(command.inputs().at(0)))) {
+    throw Uncacheable("the source is a link, and sccache would take the headers beside its target");
+  }
+  const auto is_lto = [](const Target& target) { return target.form == Form::lto; };
+  if (command.compiles_cuda() &&
+      (command.has("dlink-time-opt") || std::ranges::any_of(targets_of(command, job.context.toolkit), is_lto))) {
+    throw Uncacheable("sccache cannot build for link-time optimization");
+  }
 }
 
 struct Counters {
@@ -65,6 +80,7 @@ std::string result_between(const Counters& before, const Counters& after) {
 }  // namespace
 
 CacheRun run_sccache(const CacheCall& call) {
+  refuse_what_sccache_gets_wrong(call.job);
   Words arguments = call.line.options;
   for (std::string& word : arguments) {
     // The server would look for it from its own directory.

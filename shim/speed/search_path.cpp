@@ -30,6 +30,17 @@ Words values_of_flags(const Words& flags, std::initializer_list<std::string_view
   return values;
 }
 
+// The quotes around a name reach the compiler only if they are escaped, in one of several ways.
+Words macro_values_of(const Command& command, const Words& flags) {
+  Words macros = command.values("define-macro");
+  append(macros, values_of_flags(flags, {"-D", "/D"}));
+  for (std::string& macro : macros) {
+    macro = trim(std::string_view(macro).substr(macro.find('=') + 1), "\\\"'");
+    if (!macro.starts_with('<')) macro = '"' + macro + '"';
+  }
+  return macros;
+}
+
 bool compiles_c(const Command& command) {
   return command.has("x") ? command.value("x") == "c" : extension_of(command.inputs().at(0)) == ".c";
 }
@@ -69,6 +80,7 @@ SearchPath search_path_of(const Command& command, const ToolFolders& tools) {
   const Words flags = preprocessor_flags_of(command);
   SearchPath path{.tools = tools.toolkit, .forced_headers = command.values("pre-include")};
   append(path.forced_headers, values_of_flags(flags, {"-include", "-imacros", "/FI", "-FI"}));
+  path.macro_values = macro_values_of(command, flags);
 
   // Their place depends on the flag, on how it reaches the compiler, and on the form of the #include.
   const Words forwarded = from_here(

@@ -23,6 +23,7 @@ struct SearchPath {
   std::vector<SearchFolder> folders;  // In the compiler's order.
   Words tools;                        // Those among them that come with the tools, as `real_folder` spells them.
   Words forced_headers;               // What the line itself includes.
+  Words macro_values;                 // Of those that it defines, which may name headers.
 };
 
 // With links resolved; empty if it does not exist.

@@ -41,6 +41,11 @@ int useful_threads(const Command& command, const Toolkit& toolkit) {
   return std::max(static_cast<int>(architectures.size()), 1);
 }
 
+bool wants_idle_cores(const Command& command, const rules::Context& context) {
+  return context.settings.threads == "auto" && context.settings.enables("threads") && !command.has("threads") &&
+         useful_threads(command, context.toolkit) > 1;
+}
+
 int take_threads(const Command& command, const rules::Context& context, Cores& cores) {
   const Settings& settings = context.settings;
   if (settings.threads == "off" || !settings.enables("threads")) return 1;

@@ -52,6 +52,7 @@ constexpr auto samples = std::to_array<Sample>({
   {"12.0", "-I/opt/my headers -c k.cu -o k.o", "", "mangled-argument", "'headers'"},
   {"12.0", "-c a.cu b.cu -o k.o", "", "mangled-argument", "'a.cu', 'b.cu'"},
   {"", "", "nvcc fatal   : '-DNDEBUG' is not in 'keyword=value' format", "mangled-argument", "lost its value"},
+  {"", "", "fatbinary fatal   : 'b.sm_75.cubin' is not in 'keyword=value' format", "mangled-argument", "at a comma"},
   {"", "", "nvcc fatal   : Stray '\"' character in command line", "mangled-argument", "quote"},
   {"10.0", "", "nvcc fatal   : redefinition of argument 'std'", "duplicate-option", "--std"},
   {"10.0", "-O2 -O3 -c k.cu", "", "duplicate-option", "-O2"},

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "speed/cacheable.hpp"
-#include "speed/headers.hpp"
+#include "speed/directives.hpp"
 #include "speed/timing.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -14,6 +14,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   for (const shim::StepTime& step : shim::speed::parse_time_table(text)) {
     if (!(step.duration_ms >= 0)) std::abort();
+  }
+  const shim::speed::Directives directives = shim::speed::directives_in(text);
+  for (const auto* headers : {&directives.unconditional, &directives.arguments, &directives.values}) {
+    for (const shim::speed::Inclusion& header : *headers) {
+      if (header.name.empty() || !shim::contains(text, header.name)) std::abort();
+    }
   }
   try {
     for (const shim::speed::Inclusion& inclusion : shim::speed::inclusions_in(text)) {

@@ -32,6 +32,11 @@ TEST_CASE("a call that a cache would get wrong is named, and no other") {
            {"-c k.cu -Xptxas --options-file=p.rsp", "-Xptxas --options-file reads"},
            {"-c k.cu -Xcompiler @flags.rsp", "@FILE reads"},
            {"-c k.cu -Xcompiler -P", "-P hides"},
+           {"-c k.cu -MF k.d", "without -MD"},
+           {"-c k.cu -MMD -MF k.d -MT k -MP", ""},
+           {"-c k.cu -DBUILT=__TIME__", "__TIME__"},
+           {"-c k.cu -Xcompiler -DBUILT=__DATE__", "__DATE__"},
+           {"-c k.cu -D__DATE__=redacted", ""},
            {"-c k.cu -I", "-I lacks its value"},
        }) {
     const std::string obstacle = speed::obstacle_to_caching(command_in(box.path(), line), toolkit);
@@ -53,6 +58,12 @@ TEST_CASE("host flags are read as that platform's compiler reads them") {
   CHECK_FALSE(contains(obstacle("-c k.cu -Xcompiler -MD", Syntax::windows), "-MD"));
   CHECK(contains(obstacle("-c k.cu -Xcompiler \"/O2 /Yupch.h\"", Syntax::windows), "/Yupch.h reads"));
   CHECK(contains(obstacle("-c k.cu", Syntax::windows, {{"_CL_", "/Zi"}}), "/Zi writes"));
+  for (const char* line : {"'-DV=$NAME'", "'-I${ROOT}/include'", "'-DV=$(date)'", "'-DV=`date`'"}) {
+    CHECK(contains(obstacle(std::string("-c k.cu ") + line, Syntax::posix), "shell may expand"));
+  }
+  CHECK(contains(obstacle("-c k.cu -I%ROOT%\\include", Syntax::windows), "shell may expand"));
+  CHECK_FALSE(contains(obstacle("-c k.cu '-Ia$/b$' -DP=%d%s", Syntax::posix), "shell"));
+  CHECK_FALSE(contains(obstacle("-c k.cu -IC:\\$x -DP=100%", Syntax::windows), "shell"));
 }
 
 TEST_CASE("debug information moves from a shared PDB into the object") {

@@ -73,6 +73,36 @@ TEST_CASE("a header that a macro names has rivals too") {
                {{"first/lib/a.h", true}, {"src/lib/a.h", true}, {"third/lib/a.h", false}, {"first/a.h", false}});
 }
 
+TEST_CASE("__has_include is followed through macros") {
+  for (const char* source :
+       {"#define H \"h.h\"\n#if __has_include(H)\n#endif\n", "#define H <h.h>\n#if LIB_HAS_INCLUDE(H)\n#endif\n",
+        "#define HAS(x) __has_include(x)\n#if HAS(\"h.h\")\n#endif\n", "#define HAVE_H HAS( <h.h> )\n",
+        "#if 0\n#elif __has_include \\\r\n  (<h.h>)\n#endif\n"}) {
+    CAPTURE(source);
+    check_rivals("-Iinc -c k.cpp", {{"k.cpp", source}}, {{"inc/h.h", true}, {"inc/other.h", false}});
+  }
+  for (const char* line : {R"(-DH=\"h.h\")", R"("-DH=<h.h>")", "-Xcompiler -DH=h.h"}) {
+    check_rivals(std::string("-Iinc -c k.cpp ") + line, {{"k.cpp", "#if __has_include(H)\n#endif\n"}},
+                 {{"inc/h.h", true}});
+  }
+  check_rivals(
+      "-c src/k.cpp",
+      {{"src/k.cpp", "#if __has_include(H)\n#endif\n"}, {"lib/names.h", "#define H \"h.h\"\n#define DATA \"d.txt\"\n"}},
+      {{"src/h.h", true}, {"src/d.txt", false}});
+  check_rivals("-c k.cpp", {{"k.cpp", "#define OTHER_PLATFORM \"h.h\"\n#define LOAD load(\"d.txt\")\n"}},
+               {{"h.h", false}, {"d.txt", false}});
+}
+
+TEST_CASE("a header that was surely included, and is not listed, was skipped as a copy") {
+  check_rivals(
+      "-c k.cpp",
+      {{"k.cpp",
+        "#include \"k.h\"\n#include \"b/h.h\"\n// #include \"old/h.h\"\n#ifdef WIN\n#include \"win/h.h\"\n#endif\n"},
+       {"k.h", "#ifndef K\n#define K\n#include \"a/h.h\"\n#include \"copy.h\"\n#else\n#include \"else.h\"\n#endif\n"},
+       {"a/h.h", "#pragma once\n"}},
+      {{"b/h.h", true}, {"copy.h", true}, {"old/h.h", false}, {"win/h.h", false}, {"else.h", false}});
+}
+
 TEST_CASE("the tools' folders have rivals only where one truly hides another") {
   check_rivals("-c k.cu",
                {{"k.cu", "#include <installed.h>\n#include <cudnn.h>\n"},

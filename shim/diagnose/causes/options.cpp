@@ -177,6 +177,11 @@ Found not_a_number(const Match& match, const Evidence& evidence) {
 
 Found broken_gencode(const Match& match, const Evidence& /*evidence*/) {
   const std::string word = excerpt(name_before(match.before), 120);
+  if (contains(lower(match.before), "fatbinary")) {
+    return Finding{
+        Kind::mangled_argument, fmt::format("fatbinary has cut a path at a comma, before '{}'.", word),
+        "Remove the comma from the source's name, from --keep-dir, or from the temporary folder (TMPDIR, TEMP)."};
+  }
   if (word.starts_with('-')) {
     return Finding{Kind::mangled_argument, fmt::format("-gencode has lost its value, and took '{}' for it.", word),
                    "Look for a build variable that is empty, often because the build looked for a GPU and found none.",

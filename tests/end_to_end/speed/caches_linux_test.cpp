@@ -8,6 +8,7 @@
 #include <future>
 
 #include "journal/journal.hpp"
+#include "speed/headers.hpp"
 #include "support/mutating_project.hpp"
 #include "support/processes.hpp"
 #include "support/random.hpp"
@@ -73,6 +74,74 @@ TEST_CASE("no change yields a stale object, however sloppy ccache's own settings
   CHECK((uncached != before));
   CHECK((through("sccache") == uncached));
   CHECK(box.last_cache() == "miss");
+}
+
+// Builds before and after each change, and compares with plain nvcc's sections and list of headers.
+void check_fresh(const CacheSandbox& box, const Words& flags, std::initializer_list<const char*> changes) {
+  const auto build = [&](const std::string& nvcc) {
+    Words line = flags;
+    append(line, {"-MD", "-c", "k.cpp"});
+    box.run(nvcc, line).must_succeed();
+    const Words listed = speed::parse_depfile(box.read("k.d"));
+    return box.run("objdump", {"-s", "k.o"}).output + join(listed, " ");
+  };
+  std::string before = build(proxy_program());
+  for (const char* change : changes) {
+    CAPTURE(change);
+    CHECK((build(proxy_program()) == before));
+    box.run("sh", {"-c", change}).must_succeed();
+    const std::string uncached = build(real_nvcc("13.2"));
+    CHECK((uncached != before));
+    CHECK((build(proxy_program()) == uncached));
+    before = uncached;
+  }
+}
+
+TEST_CASE("headers that no dependency file lists leave no stale object, even with ccache's statistics off") {
+  CacheSandbox box;
+  box.set("NVCC_SHIM_CACHE", "ccache");
+  box.set("CCACHE_NOSTATS", "1");
+  box.write("k.cpp", R"(#include "a/once.h"
+#include "copy/once.h"
+#include "link/once.h"
+#include <late.h>
+#define HAS(x) __has_include(x)
+#if HAS("optional.h")
+int optional = 1;
+#endif
+#if HAS(NAMED)
+int named = 2;
+#endif
+)");
+  box.write("a/once.h", "#pragma once\nint once = 3;\n");
+  box.write("b/late.h", "const char* late = __FILE__;\n");
+  box.run("sh", {"-c", "mkdir copy link && cp -p a/once.h copy && ln -s ../a/once.h link"}).must_succeed();
+  check_fresh(box, {"-Ia", "-Ib", "-DNAMED=\"named.h\""},
+              {"echo 'int copied = 4;' >copy/once.h", "rm link/once.h; echo 'int linked = 5;' >link/once.h",
+               "ln -s ../b/late.h a", "touch optional.h", "touch named.h"});
+}
+
+TEST_CASE("what a cache would build otherwise than nvcc runs uncached, and the record says why") {
+  CacheSandbox box;
+  box.write("target/k.cpp", "#include \"h.h\"\n");
+  box.write("target/h.h", "#error the header beside the target\n");
+  box.write("h.h", "");
+  std::filesystem::create_symlink("target/k.cpp", box.path("link.cpp"));
+  box.write("date.cpp", "const char* built = __DATE__;\n");
+  box.write("generated.cpp", "#line 1 \"absent.in\"\nint k;\n");
+  box.write("k.cu", "");
+  box.set("SOURCE_DATE_EPOCH", "100000000");
+  for (const auto& [cache, line, reason] :
+       {std::tuple{"sccache", Words{"-c", "link.cpp"}, "is a link"},
+        {"sccache", {"-c", "date.cpp"}, "SOURCE_DATE_EPOCH"},
+        {"sccache", {"-dc", "-gencode=arch=compute_80,code=lto_80", "k.cu"}, "link-time"},
+        {"ccache", {"-c", "generated.cpp"}, "cannot be found"}}) {
+    CAPTURE(line);
+    CHECK(box.nvcc(line, {.variables = {{"NVCC_SHIM_CACHE", cache}}}).must_succeed().text().empty());
+    CHECK(box.last_cache() == "uncached");
+    CHECK(contains(Journal(box.home() + "/journal").find("last").cache.reason, reason));
+  }
+  CHECK(contains(box.read("date.o"), "Mar  3 1973"));
 }
 
 TEST_CASE("a line shaped like Visual Studio's is a hit the second time, with its warnings") {

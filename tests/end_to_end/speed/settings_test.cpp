@@ -61,6 +61,8 @@ TEST_CASE("a second proxy gets what the first left, and a killed one leaks nothi
     rest.take(plenty, static_cast<int>(platform::usable_cores()));
     box.nvcc(three_architectures).must_succeed();
     CHECK(threads_of(real.last_call()).empty());
+    CHECK(box.shim({"show", "last"}).says("no other core was idle"));
+    CHECK_FALSE(box.shim({"stats"}).says("NVCC_SHIM_THREADS"));
   }
   send_signal(running.parent, 9);
   first.get();
