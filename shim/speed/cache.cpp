@@ -56,6 +56,8 @@ void run_through_cache(const Job& given, HeldOutput& output, Outcome& outcome) {
   const CacheTool tool = find_cache(job);
   outcome.cache.tool = tool.name;
   const CacheCall call{job, tool, spell_for_cache(command), cache_key(job), output};
+  const std::string object = command.call().path_of(command.output());
+  const std::string old_stamp = platform::file_stamp(object);
   const CacheRun run = tool.name == "ccache" ? run_ccache(call) : run_sccache(call);
 
   const bool is_final =
@@ -63,7 +65,9 @@ void run_through_cache(const Job& given, HeldOutput& output, Outcome& outcome) {
   if (!run.exit.succeeded() && !is_final) {
     throw Uncacheable(std::string(failed_behind_cache) + ": " + cause_in(output, run.exit));
   }
-  if (run.exit.succeeded() && !platform::is_file(command.call().path_of(command.output()))) {
+  // File times can be coarse, so they count only where the cache has reported nothing.
+  const bool is_untouched = !is_among(run.result, {"hit", "miss"}) && platform::file_stamp(object) == old_stamp;
+  if (run.exit.succeeded() && (is_untouched || !platform::is_file(object))) {
     throw Error(tool.name + " wrote no object; check it with " + tool.name + " --show-stats");
   }
   outcome.exit = run.exit;

@@ -9,15 +9,28 @@
 namespace shim::speed {
 namespace {
 
-// sccache drops line numbers from the host stage's key, so code that only moved would keep its old line table and
-// source locations. The files themselves go into the key.
-std::string sources_fingerprint(const CacheCall& call) {
-  const Call& nvcc = call.job.command.call();
-  const std::string depfile = (call.scratch.path() / "headers.d").string();
+// Returns what nvcc printed.
+std::string list_headers(const CacheCall& call, const std::string& depfile) {
   Words arguments = call.line.options;
   append(arguments, call.job.extras.threads);
   append(arguments, {"-M", "-MF", depfile, call.line.target.back()});
-  if (!ask(call.job, nvcc.program, arguments).exit.succeeded()) throw Uncacheable("nvcc could not list the headers");
+  const Answer answer = ask(call.job, call.job.command.call().program, arguments);
+  if (!answer.exit.succeeded()) throw Uncacheable("nvcc could not list the headers");
+  return answer.text;
+}
+
+// sccache runs nvcc only to learn its steps, and drops what it says about the options.
+void restore_warnings(std::string_view said_by_nvcc, HeldOutput& output) {
+  for (const std::string_view line : split(said_by_nvcc, "\n")) {
+    if (!line.starts_with("nvcc warning") || contains(output.text(), trim(line))) continue;
+    output.take(platform::Stream::error, std::string(line) + "\n");
+  }
+}
+
+// sccache drops line numbers from the host stage's key, so code that only moved would keep its old line table and
+// source locations. The files themselves go into the key.
+std::string sources_fingerprint(const CacheCall& call, const std::string& depfile) {
+  const Call& nvcc = call.job.command.call();
   const bool has_fixed_date = !variable_for(call.job.command, "SOURCE_DATE_EPOCH").empty();
   std::string all;
   for (const std::string& file : call.files_read(depfile)) {
@@ -90,12 +103,16 @@ CacheRun run_sccache(const CacheCall& call) {
   append(arguments, call.job.extras.threads);  // It would not cache a call with --time.
   append(arguments, call.line.dependencies);
   append(arguments, call.line.target);
-  const std::string key = platform::variable("SCCACHE_C_CUSTOM_CACHE_BUSTER") + call.key + sources_fingerprint(call);
+  const std::string depfile = (call.scratch.path() / "headers.d").string();
+  const std::string said_by_nvcc = list_headers(call, depfile);
+  const std::string key =
+      platform::variable("SCCACHE_C_CUSTOM_CACHE_BUSTER") + call.key + sources_fingerprint(call, depfile);
 
   CacheRun run;
   const Counters before = server_counters(call);
   run.exit = call.run(arguments, {{"SCCACHE_C_CUSTOM_CACHE_BUSTER", key}});
   if (!run.exit.succeeded()) return run;
+  restore_warnings(said_by_nvcc, call.output);
   const Counters after = server_counters(call);
   run.result = result_between(before, after);
   if (after.errors > before.errors) run.notes = {"sccache could not use its storage; see sccache --show-stats"};

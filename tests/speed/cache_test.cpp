@@ -90,6 +90,14 @@ TEST_CASE("a cache that cannot serve costs one note, and none of its output is s
   }
 }
 
+TEST_CASE("an earlier build's object is not taken for the cache's work") {
+  const Sandbox box;
+  box.write("k.o", "old");
+  ScriptedCache cache{.counters = "", .writes_object = false};
+  const speed::Outcome outcome = cache.run(box);
+  CHECK((cache.plain_runs == 1 && contains(outcome.cache.reason, "wrote no object")));
+}
+
 TEST_CASE("a compile that fails is shown once, and the cache is not blamed") {
   ScriptedCache faulty_source{
       .counters = "compile_failed\n", .says = "1 error detected in the compilation of \"k.cu\".\n", .exit_code = 2};

@@ -29,6 +29,7 @@ inline constexpr auto all_knobs = std::to_array<std::string_view>({
     "header in a forwarded folder",
     "header in the compiler's folder",
     "optional header",
+    "header tested by a macro",
     "-D",
     "-Xcompiler",
     "-Xptxas",
@@ -125,6 +126,11 @@ class MutatingProject {
 #else
 #define OPTIONAL 0
 #endif
+#define HAS(name) __has_include(name)
+#if HAS(<tested.h>)
+int tested = 1;
+#include <tested.h>
+#endif
 #ifndef __CUDA_ARCH__
 #include "host.h"
 int host_values[] = {{HOST, {}, WRAPPED}};
@@ -158,6 +164,7 @@ __global__ void kernel(int* p, float* f) {{
     put_pair("header in a forwarded folder", "forwarded/plain.h", "first/plain.h", "PLAIN");
     put_pair("header in the compiler's folder", "local/installed.h", "usr/installed.h", "INSTALLED");
     put("first/optional.h", at("optional header") != 0 ? define("OPTIONAL", 1) : "");
+    put("first/tested.h", at("header tested by a macro") != 0 ? "\n" : "");
     put("system/vendor.h", define("VENDOR", at("system header")));
     put("path0/on_path.h", define("ON_PATH", 0));
     put("path1/on_path.h", define("ON_PATH", 1));

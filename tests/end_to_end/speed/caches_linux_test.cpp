@@ -282,6 +282,17 @@ TEST_CASE("a real cache that cannot work costs a note, never the build") {
   }
 }
 
+TEST_CASE("nvcc's own warnings come through either cache, once") {
+  CacheSandbox box;
+  box.write("k.cpp", "int k;\n");
+  const Words line{"-G", "-lineinfo", "-c", "k.cpp"};
+  const std::string plain = box.run(real_nvcc("13.2"), line).errors;
+  REQUIRE(contains(plain, "nvcc warning"));
+  for (const char* cache : {"ccache", "ccache", "sccache", "sccache"}) {
+    CHECK(box.nvcc(line, {.variables = {{"NVCC_SHIM_CACHE", cache}}}).errors == plain);
+  }
+}
+
 TEST_CASE("faulty source fails as it does without a cache") {
   CacheSandbox box;
   box.write("k.cu", "__global__ void k() { undeclared(); }\n");
