@@ -168,13 +168,15 @@ class RivalSearch {
     return state;
   }
 
-  // What was read may lie in a folder that we do not know. The tools have too many namesakes to allow for that.
+  // What was read may lie in a folder that we do not know. The tools' we do know, and they have many namesakes.
   bool hides_another(const std::string& file, const Search& search) {
     if (search.found) return true;
     if (search.guessed || is_tools_file(file)) return false;
     const std::size_t dots = search.name.rfind("./");
     const std::string tail = "/" + slashed(search.name.substr(dots == std::string::npos ? 0 : dots + 2));
-    return std::ranges::any_of(namesakes_of(search.name), [&](auto& other) { return slashed(other).ends_with(tail); });
+    return std::ranges::any_of(namesakes_of(search.name), [&](const std::string& other) {
+      return slashed(other).ends_with(tail) && !is_tools_file(other);
+    });
   }
 
   // Libraries test for many headers that they never include. The C++ library's come and go with the compiler, and what

@@ -124,6 +124,14 @@ TEST_CASE("the tools' folders have rivals only where one truly hides another") {
                 {"local/math.h", false}});
 }
 
+TEST_CASE("a project's own copy of a library is no rival to the toolkit's namesake") {
+  check_rivals("-Ivendor -c k.cpp",
+               {{"k.cpp", "#include <cub/nvtx.cuh>\n"},
+                {"vendor/cub/nvtx.cuh", "#if NEW\n#include <nvtx3/nvtx3.hpp>\n#else\n#include \"nvtx3.hpp\"\n#endif\n"},
+                {"usr/nvtx3/nvtx3.hpp", ""}},
+               {{"vendor/cub/nvtx3.hpp", false}, {"vendor/nvtx3/nvtx3.hpp", true}});
+}
+
 TEST_CASE("gcc and cl.exe each have an order of their own") {
   if (platform::syntax == Syntax::posix) {
     check_rivals("-Iusr -Imine -c k.cpp", {{"k.cpp", "#include <a.h>\n"}, {"usr/a.h", ""}}, {{"mine/a.h", true}});
