@@ -106,7 +106,7 @@ std::string put_first(std::string_view first, std::string_view list) {
   for (const bool ours : {true, false}) {
     const std::string unquoted = replace_all(ours ? first : list, "\"", "");
     for (const std::string_view folder : split(unquoted, ";")) {
-      const bool of_other_toolset = !ours && contains(replace_all(lower(folder), "\\", "/"), "/vc/tools/msvc/");
+      const bool of_other_toolset = !ours && contains(slashed(folder), "/vc/tools/msvc/");
       if (!of_other_toolset && seen.insert(path_key(folder, Syntax::windows)).second) folders.emplace_back(folder);
     }
   }

@@ -89,6 +89,7 @@ CacheRun run_ccache(const CacheCall& call) {
   // A hit says that the files once read are unchanged, not that they would be read again. Where others could be, they
   // join the key and ccache is asked anew; that entry has its own list of files, which may have rivals in turn.
   Words known_rivals;
+  std::optional<ToolFolders> folders;  // Only a hit needs them.
   for (int round = 0; round < 4; ++round) {
     const std::filesystem::path log = call.scratch.path() / ("counters-" + std::to_string(round));
     CacheRun run;
@@ -99,7 +100,8 @@ CacheRun run_ccache(const CacheCall& call) {
     if (!run.exit.succeeded() || run.result != "hit") return run;
 
     const std::size_t known = known_rivals.size();
-    Words rivals = rival_headers(call.job.command, call.files_read(depfile), tool_folders(call.job));
+    if (!folders) folders = tool_folders(call.job);
+    Words rivals = rival_headers(call.job.command, call.files_read(depfile), *folders);
     // The next list may lack them too, and then only the key has their content.
     for (std::string& rival : rivals) rival += " " + digest_of(rival);
     append_new(known_rivals, rivals);

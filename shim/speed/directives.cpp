@@ -35,27 +35,21 @@ std::vector<Directive> split_directives(std::string_view source) {
   return found;
 }
 
-// The <name> or "name" that the text starts with.
-std::optional<Inclusion> leading_header(std::string_view text) {
-  text = trim(text.substr(0, 1024), blanks);
-  const bool quoted = text.starts_with('"');
-  if (!quoted && !text.starts_with('<')) return std::nullopt;
-  const std::string_view name = between(text, text.substr(0, 1), quoted ? "\"" : ">");
-  return name.empty() ? std::nullopt : std::optional(Inclusion{name, quoted});
+std::optional<Inclusion> header_after_blanks(std::string_view text) {
+  return leading_header(trim(text.substr(0, 1024), blanks));
 }
 
 // __has_include, or a library's wrapper such as _CCCL_HAS_INCLUDE.
 bool names_a_test(std::string_view before_bracket) {
   const std::string_view text = before_bracket.substr(0, before_bracket.find_last_not_of(blanks) + 1);
-  const std::string tail = lower(text.substr(text.size() - std::min<std::size_t>(text.size(), 16)));
-  return tail.ends_with("has_include") || tail.ends_with("has_include_next");
+  return ends_with_ignoring_case(text, "has_include") || ends_with_ignoring_case(text, "has_include_next");
 }
 
 void read_arguments(const Directive& directive, Directives& found) {
   const std::string_view text = directive.rest;
   for (std::size_t at = text.find('('); at != std::string_view::npos; at = text.find('(', at + 1)) {
     const std::string_view argument = text.substr(at + 1);
-    std::optional<Inclusion> header = leading_header(argument);
+    std::optional<Inclusion> header = header_after_blanks(argument);
     if (!header) {
       found.tests_by_macro |= names_a_test(text.substr(0, at));
     } else if (directive.word != "define" || header_in_value(argument)) {
@@ -75,7 +69,7 @@ void read_unconditional(const std::vector<Directive>& directives, Directives& fo
     if (depth == 1 && (word == "endif" || word.starts_with("el"))) sure_depth = 0;
     depth += static_cast<int>(word.starts_with("if")) - static_cast<int>(word == "endif");
     if (word != "include" || depth != sure_depth) continue;
-    if (const std::optional<Inclusion> header = leading_header(rest)) found.unconditional.push_back(*header);
+    if (const std::optional<Inclusion> header = header_after_blanks(rest)) found.unconditional.push_back(*header);
   }
 }
 
@@ -95,7 +89,7 @@ Directives directives_in(std::string_view source) {
 }
 
 std::optional<Inclusion> header_in_value(std::string_view value) {
-  std::optional<Inclusion> header = leading_header(value);
+  std::optional<Inclusion> header = header_after_blanks(value);
   if (!header) return std::nullopt;
   header->only_tested = true;
   // Most quoted text is no header, and a data file taken for one would cost a miss.

@@ -48,6 +48,13 @@ Words parse_depfile(std::string_view text) {
   return in_prerequisites ? words : Words();
 }
 
+std::optional<Inclusion> leading_header(std::string_view text) {
+  const bool quoted = text.starts_with('"');
+  if (!quoted && !text.starts_with('<')) return std::nullopt;
+  const std::string_view name = between(text, text.substr(0, 1), quoted ? "\"" : ">");
+  return name.empty() ? std::nullopt : std::optional(Inclusion{name, quoted});
+}
+
 std::vector<Inclusion> inclusions_in(std::string_view source) {
   constexpr std::string_view word = "inc";
   if (has_embed_directive(source)) throw Uncacheable("#embed reads files that the cache would not watch");
@@ -63,15 +70,12 @@ std::vector<Inclusion> inclusions_in(std::string_view source) {
     if (before.ends_with('.') && trim(rest, " \t\\").starts_with('"')) {
       throw Uncacheable("the assembler's .include reads files that the cache would not watch");
     }
-    Inclusion inclusion{.only_tested = before.ends_with("__has_"), .next = rest.starts_with("_next")};
-    if (inclusion.next) rest.remove_prefix(5);
-    rest = trim(rest, " \t(");
-    inclusion.quoted = rest.starts_with('"');
-    if (inclusion.quoted || rest.starts_with('<')) {
-      inclusion.name = between(rest, rest.substr(0, 1), inclusion.quoted ? "\"" : ">");
-      if (!inclusion.name.empty()) found.push_back(inclusion);
-    } else if (ends_in_hash(before)) {
-      found.push_back(inclusion);
+    const bool next = rest.starts_with("_next");
+    rest = trim(rest.substr(next ? 5 : 0), " \t(");
+    if (const std::optional<Inclusion> header = leading_header(rest)) {
+      found.push_back({header->name, header->quoted, before.ends_with("__has_"), next});
+    } else if (ends_in_hash(before) && rest.find_first_of("\"<") != 0) {
+      found.push_back({.next = next});
     }
   }
   return found;

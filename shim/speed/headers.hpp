@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Inclusion {
   bool only_tested = false;  // By __has_include.
   bool next = false;         // #include_next
 };
+
+// The <name> or "name" that the text starts with.
+std::optional<Inclusion> leading_header(std::string_view text);
 
 // Comments and #if are not heeded: one inclusion too many costs a look at the disk. Throws Uncacheable if the source
 // has .incbin, .include or #embed, whose files no list names.

@@ -14,20 +14,21 @@ namespace {
 
 using Names = std::unordered_set<std::string>;
 
-std::string slashed(std::string_view path) { return replace_all(lower(path), "\\", "/"); }
-
 class RivalSearch {
  public:
   RivalSearch(const Command& command, Words read, SearchPath path)
       : syntax_(command.syntax()),
         read_(std::move(read)),
         folders_(std::move(path.folders)),
-        tool_folders_(std::move(path.tools)),
-        macro_values_(std::move(path.macro_values)) {
-    for (const std::string& file : read_) read_by_name_[lower(file_name(file, syntax_))].push_back(file);
+        tool_folders_(std::move(path.tools)) {
+    for (const std::string& file : read_) {
+      read_by_name_[lower(file_name(file, syntax_))].push_back(file);
+      if (!is_tools_file(file)) own_folders_.insert(folder_of(file));
+    }
     // cl.exe also looks beside each file that led to the #include.
-    for (const std::string& file : syntax_ == Syntax::windows ? read_ : Words()) {
-      if (const std::string folder = folder_of(file); !comes_with_tools(folder)) on_the_way_.insert(folder);
+    if (syntax_ == Syntax::windows) on_the_way_ = own_folders_;
+    for (const std::string& value : path.macro_values) {
+      if (const auto header = header_in_value(value)) named_by_macros_.emplace(header->name, header->quoted);
     }
     if (command.compiles_cuda()) path.forced_headers.emplace_back("cuda_runtime.h");
     for (const std::string& name : path.forced_headers) look_up({name, true}, command.call().directory);
@@ -68,19 +69,15 @@ class RivalSearch {
     for (const Inclusion& argument : directives.arguments) look_up(argument, folder);
     if (comes_with_tools(folder)) return;
     for (const Inclusion& inclusion : directives.unconditional) look_up(inclusion, folder, true);
-    for (const Inclusion& value : directives.values) {
-      macro_values_.push_back(value.quoted ? '"' + std::string(value.name) + '"' : '<' + std::string(value.name) + '>');
-    }
+    for (const Inclusion& value : directives.values) named_by_macros_.emplace(value.name, value.quoted);
     tests_by_macro_ |= directives.tests_by_macro;
-    own_folders_.insert(folder);
   }
 
   // Any of them may be tested, from any of the project's files.
   void look_up_macro_values() {
-    for (const std::string& value : std::set(macro_values_.begin(), macro_values_.end())) {
-      const std::optional<Inclusion> header = header_in_value(value);
-      if (!header) continue;
-      for (const std::string& folder : own_folders_) look_up(*header, folder);
+    for (const auto& [name, quoted] : named_by_macros_) {
+      for (const std::string& folder : own_folders_)
+        look_up({.name = name, .quoted = quoted, .only_tested = true}, folder);
     }
   }
 
@@ -212,7 +209,7 @@ class RivalSearch {
   Words read_;
   std::vector<SearchFolder> folders_;
   Words tool_folders_;
-  Words macro_values_;
+  std::set<std::pair<std::string, bool>> named_by_macros_;  // With whether the name is quoted.
   bool tests_by_macro_ = false;
   std::set<std::string> own_folders_;
   std::set<std::string> on_the_way_;

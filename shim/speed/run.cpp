@@ -33,10 +33,10 @@ Outcome run(const Command& command, const rules::Context& context, const Starter
   Extras extras;
   std::optional<Timer> timer;
   try {
-    if (const int threads = take_threads(command, context, cores); threads > 1) {
-      extras.threads = {"--threads=" + std::to_string(threads)};
+    if (const std::optional<int> threads = take_threads(command, context, cores); threads && *threads > 1) {
+      extras.threads = {"--threads=" + std::to_string(*threads)};
       outcome.changes.push_back({"threads", "added " + extras.threads[0] + " to build the architectures side by side"});
-    } else if (wants_idle_cores(command, context)) {
+    } else if (threads) {
       outcome.changes.push_back({"threads", "added no --threads, as no other core was idle"});
     }
   } catch (const std::exception& error) {

@@ -64,7 +64,7 @@ Words real_folders(Words folders) {
 
 // INCLUDE holds a project's own folders too.
 bool is_microsofts(std::string_view folder) {
-  const std::string path = replace_all(lower(folder), "\\", "/");
+  const std::string path = slashed(folder);
   return contains(path, "/vc/") || contains(path, "/windows kits/");
 }
 

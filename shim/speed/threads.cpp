@@ -41,22 +41,20 @@ int useful_threads(const Command& command, const Toolkit& toolkit) {
   return std::max(static_cast<int>(architectures.size()), 1);
 }
 
-bool wants_idle_cores(const Command& command, const rules::Context& context) {
-  return context.settings.threads == "auto" && context.settings.enables("threads") && !command.has("threads") &&
-         useful_threads(command, context.toolkit) > 1;
-}
-
-int take_threads(const Command& command, const rules::Context& context, Cores& cores) {
+std::optional<int> take_threads(const Command& command, const rules::Context& context, Cores& cores) {
   const Settings& settings = context.settings;
-  if (settings.threads == "off" || !settings.enables("threads")) return 1;
+  if (settings.threads == "off" || !settings.enables("threads")) return std::nullopt;
   const int useful = useful_threads(command, context.toolkit);
   if (command.has("threads")) {
     take_asked_cores(command.value("threads"), useful, cores);
-    return 1;
+    return std::nullopt;
   }
-  if (settings.threads == "auto") return take_idle_cores(useful, cores);
+  if (settings.threads == "auto") {
+    const int taken = take_idle_cores(useful, cores);
+    return useful > 1 ? std::optional(taken) : std::nullopt;
+  }
   const int asked = take_asked_cores(settings.threads, useful, cores);
-  return useful == 1 ? 1 : asked;
+  return useful > 1 && asked > 1 ? std::optional(asked) : std::nullopt;
 }
 
 }  // namespace shim::speed

@@ -43,6 +43,8 @@ std::string upper(std::string_view text) {
   return result;
 }
 
+std::string slashed(std::string_view path) { return replace_all(lower(path), "\\", "/"); }
+
 std::string_view trim(std::string_view text, std::string_view characters) {
   const auto first = text.find_first_not_of(characters);
   if (first == std::string_view::npos) return text.substr(0, 0);
@@ -139,8 +141,8 @@ std::string unknown_word(std::string_view what, std::string_view word, const Wor
 }
 
 bool matches_glob(std::string_view pattern, std::string_view path) {
-  const std::string glob = replace_all(lower(pattern), "\\", "/");
-  const std::string text = replace_all(lower(path), "\\", "/");
+  const std::string glob = slashed(pattern);
+  const std::string text = slashed(path);
 
   // reached[i]: the pattern so far can end before text[i].
   std::vector<bool> reached(text.size() + 1);

@@ -22,6 +22,7 @@ constexpr bool is_letter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
 
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
+std::string slashed(std::string_view path);  // In lower case, with / for \ too.
 std::string_view trim(std::string_view text, std::string_view characters = white_space);
 
 bool contains(std::string_view text, std::string_view part);
