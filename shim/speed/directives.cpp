@@ -25,7 +25,7 @@ std::vector<Directive> split_directives(std::string_view source) {
   for (std::size_t at = source.find('#'); at != std::string_view::npos; at = source.find('#', at + 1)) {
     const std::string_view before = source.substr(0, at);
     const std::string_view text = before.substr(0, before.find_last_not_of(" \t") + 1);
-    if (!text.empty() && !text.ends_with('\n') && !text.ends_with("*/") && text != "\xEF\xBB\xBF") continue;
+    if (!text.empty() && !text.ends_with('\n') && !text.ends_with("*/")) continue;
     const std::size_t end = end_of_directive(source, at);
     const std::string_view line = trim(source.substr(at + 1, end - at - 1), blanks);
     const std::string_view word = line.substr(0, line.find_first_not_of("abcdefghijklmnopqrstuvwxyz_"));

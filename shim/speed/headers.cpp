@@ -1,6 +1,8 @@
 #include "speed/headers.hpp"
 
+#include "platform/files.hpp"
 #include "speed/cacheable.hpp"
+#include "text/encoding.hpp"
 
 namespace shim::speed {
 namespace {
@@ -47,6 +49,8 @@ Words parse_depfile(std::string_view text) {
   std::erase(words, "");
   return in_prerequisites ? words : Words();
 }
+
+std::string read_source(const std::filesystem::path& file) { return decode(platform::read_file(file, 256 << 20)); }
 
 std::optional<Inclusion> leading_header(std::string_view text) {
   const bool quoted = text.starts_with('"');

@@ -1,7 +1,7 @@
 // What a dependency file and a source say about headers.
 #pragma once
 
-#include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -27,7 +27,7 @@ std::optional<Inclusion> leading_header(std::string_view text);
 // has .incbin, .include or #embed, whose files no list names.
 std::vector<Inclusion> inclusions_in(std::string_view source);
 
-// Sources beyond this size are not looked into, and their compile runs uncached.
-inline constexpr std::uint64_t max_header_bytes = std::uint64_t{256} << 20;
+// The text of a source or header; cl.exe takes UTF-16 too. Throws Error beyond 256 MB, and the compile runs uncached.
+std::string read_source(const std::filesystem::path& file);
 
 }  // namespace shim::speed

@@ -37,7 +37,7 @@ class RivalSearch {
   Words rivals() {
     std::set<std::string> with_macros;
     for (const std::string& file : read_) {
-      const std::string text = platform::read_file(file, max_header_bytes);
+      const std::string text = read_source(file);
       const std::string folder = folder_of(file);
       for (const Inclusion& inclusion : inclusions_in(text)) {
         if (inclusion.name.empty()) {

@@ -34,7 +34,7 @@ std::string sources_fingerprint(const CacheCall& call, const std::string& depfil
   const bool has_fixed_date = !variable_for(call.job.command, "SOURCE_DATE_EPOCH").empty();
   std::string all;
   for (const std::string& file : call.files_read(depfile)) {
-    const std::string text = platform::read_file(std::filesystem::path(nvcc.directory) / file, max_header_bytes);
+    const std::string text = read_source(std::filesystem::path(nvcc.directory) / file);
     inclusions_in(text);  // Refuses a source that reads files unlisted.
     if (has_fixed_date && names_time_macro(text))
       throw Uncacheable("sccache hides SOURCE_DATE_EPOCH from __DATE__ and __TIME__");

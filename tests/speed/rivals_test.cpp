@@ -4,6 +4,7 @@
 
 #include "speed/commands.hpp"
 #include "support/sandbox.hpp"
+#include "text/encoding.hpp"
 
 namespace shim::test {
 namespace {
@@ -130,6 +131,14 @@ TEST_CASE("a project's own copy of a library is no rival to the toolkit's namesa
                 {"vendor/cub/nvtx.cuh", "#if NEW\n#include <nvtx3/nvtx3.hpp>\n#else\n#include \"nvtx3.hpp\"\n#endif\n"},
                 {"usr/nvtx3/nvtx3.hpp", ""}},
                {{"vendor/cub/nvtx3.hpp", false}, {"vendor/nvtx3/nvtx3.hpp", true}});
+}
+
+TEST_CASE("a source has the same rivals however it is saved") {
+  for (const Encoding encoding : {Encoding::utf8_with_bom, Encoding::utf16_little, Encoding::utf16_big}) {
+    const std::string source = encode("#include \"copy.h\"\r\n#include <a.h>\r\n", encoding);
+    check_rivals("-Ifirst -Isecond -c k.cpp", {{"k.cpp", source}, {"second/a.h", ""}},
+                 {{"copy.h", true}, {"first/a.h", true}});
+  }
 }
 
 TEST_CASE("gcc and cl.exe each have an order of their own") {
