@@ -12,6 +12,7 @@
 #include "exports/shell_text.hpp"
 #include "text/encoding.hpp"
 #include "text/error.hpp"
+#include "toolkit/release_changes.hpp"
 
 namespace shim::exports {
 namespace {
@@ -94,8 +95,9 @@ class NinjaWriter {
     const std::string output = command.call().path_of(command.output());
     const std::size_t sources = command.sources().size();
 
-    // -MD came with CUDA 10.2, and lists the headers of the last source only.
-    const bool compile_lists_headers = sources == 1 && (!exported.cuda.known() || exported.cuda >= Version{10, 2});
+    // -MD lists the headers of the last source only.
+    const bool compile_lists_headers =
+        sources == 1 && (!exported.cuda.known() || exported.cuda >= first_with_md_option);
     if (sources == 0) return add_edge(exported, command, output, {}, {});
     if (compile_lists_headers) {
       const std::string listing = output + ".ninja.d";

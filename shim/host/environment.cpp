@@ -11,6 +11,7 @@
 #include "host/vcvars.hpp"
 #include "host/visual_studio.hpp"
 #include "toolkit/msvc_versions.hpp"
+#include "toolkit/release_changes.hpp"
 
 namespace shim::host {
 namespace {
@@ -72,7 +73,7 @@ std::optional<Msvc> right_msvc(const Command& command, const Toolkit& toolkit) {
 void use_local_environment(Edit& edit, const Command& command, const Toolkit& toolkit, const Msvc& msvc) {
   if (command.has("use-local-env")) return;
   edit.added.emplace_back("--use-local-env");
-  if (toolkit.version < Version{9, 2} && !command.has("cl-version")) {
+  if (toolkit.version < first_without_cl_version && !command.has("cl-version")) {
     // --cl-version knows no year after 2017, and a compiler outside the usual folder is taken to be 2015's.
     const int year = msvc.version == 0 ? 2015 : std::min(visual_studio_year_of(msvc.version), 2017);
     append(edit.added, {"--cl-version", std::to_string(year)});

@@ -1,5 +1,6 @@
 // --expt-relaxed-constexpr lets device code call constexpr host functions, such as std::min.
 #include "rules/builtin.hpp"
+#include "toolkit/release_changes.hpp"
 
 namespace shim::rules {
 namespace {
@@ -8,9 +9,8 @@ bool lacks_relaxed_constexpr(const Command& command) {
   return command.compiles_cuda() && !command.has("expt-relaxed-constexpr");
 }
 
-// The option had no `expt-` in its name before CUDA 7.5.
 std::string relaxed_constexpr_flag(const Toolkit& toolkit) {
-  return toolkit.version < Version{7, 5} ? "--relaxed-constexpr" : "--expt-relaxed-constexpr";
+  return toolkit.version < first_with_expt_constexpr ? "--relaxed-constexpr" : "--expt-relaxed-constexpr";
 }
 
 }  // namespace

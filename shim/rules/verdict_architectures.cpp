@@ -2,17 +2,11 @@
 #include <set>
 
 #include "rules/verdict_parts.hpp"
+#include "toolkit/release_changes.hpp"
 #include "toolkit/releases.hpp"
 
 namespace shim::rules {
 namespace {
-
-// Up to this release, nvcc checks an -arch even if a later one overrides it.
-constexpr Version last_checking_overridden_arch{12, 6};
-
-// From these releases on, LTO code needs -rdc=true, and a family's code may be compiled from an older generation.
-constexpr Version first_needing_rdc_for_lto{12, 9};
-constexpr Version first_with_family_from_older{13, 1};
 
 std::optional<Problem> judge_keyword(std::string_view keyword, const Toolkit& toolkit) {
   const Version first = first_release_with_keyword(keyword);

@@ -10,12 +10,6 @@
 namespace shim::rules {
 namespace {
 
-// The last release in which a repeated option is fatal.
-constexpr Version last_refusing_repeats{10, 2};
-
-// The first release that is known to refuse `-m32`, the short form of `--machine 32`.
-constexpr Version first_without_m32{12, 9};
-
 // nvcc reads numbers as strtol does, so a space may precede one but not follow it. An empty value counts as 0.
 bool is_number_for_nvcc(std::string_view value) {
   if (!value.empty() && is_space(value.back())) return false;
@@ -102,7 +96,7 @@ std::optional<Problem> judge_tool_options(const Argument& argument, const Judged
   const Command& command = judged.command;
   const std::string word = join(argument.words, " ");
   const bool reaches_ptxas = argument.is("ptxas-options") && judged.runs_ptxas;
-  if (reaches_ptxas && judged.toolkit.version.major >= 9) {
+  if (reaches_ptxas && judged.toolkit.version >= first_without_abi_switch) {
     Words flags = argument.items(command.syntax());
     if (erase_abi_switch(flags)) return Problem{.fault = Fault::retired_option, .subject = word};
   }

@@ -5,6 +5,7 @@
 #include "command/host_options.hpp"
 #include "command/paths.hpp"
 #include "command/quoting.hpp"
+#include "toolkit/release_changes.hpp"
 
 namespace shim::rules {
 namespace {
@@ -76,10 +77,8 @@ bool has_stray_quote(const Argument& argument, Syntax syntax) {
 
 bool is_plain_gcc_flag(std::string_view word) { return is_among(word, {"-Werror", "-O"}); }
 
-// Older releases read `[` and `]` in a list as quotes. CUDA 12.0 does so and 12.9 does not. The releases between them
-// could not be asked, but real quotes do no harm there.
 bool loses_brackets(std::string_view text, Version cuda) {
-  return cuda < Version{12, 9} && text.find_first_of("[]") != std::string_view::npos;
+  return cuda < first_keeping_brackets && text.find_first_of("[]") != std::string_view::npos;
 }
 
 bool has_input_extension(std::string_view word) {

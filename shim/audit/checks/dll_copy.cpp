@@ -42,7 +42,7 @@ Words toolkit_words(const msbuild::CommandStep& step, const ProjectView& view) {
 // cudart follows from the release, so the result is empty for a Copy of another library.
 std::string new_dll_name(const std::string& start, const msbuild::CommandStep& step, Version cuda) {
   if (step.type != "Copy") return start + "*.dll";
-  const bool is_known = starts_with_ignoring_case(start, "cudart") && cuda.major >= 12;
+  const bool is_known = starts_with_ignoring_case(start, "cudart") && cuda >= first_with_major_in_cudart_name;
   return is_known ? fmt::format("{}{}.dll", start, cuda.major) : "";
 }
 

@@ -28,7 +28,7 @@ void check_32_bit_platform(const ProjectView& view, FindingList& found) {
     finding.message = fmt::format("CUDA {} cannot compile for Win32", to_string(cuda));
   } else if (is_msvc_too_new_for_32_bits(msvc, cuda)) {
     finding.message = fmt::format("CUDA {} compiles for Win32 only with Visual Studio 2013 or older", to_string(cuda));
-  } else if (cuda.major == 11) {
+  } else if (cuda >= first_with_few_32_bit_libraries) {
     finding.severity = Severity::note;
     finding.message =
         fmt::format("CUDA {} has few of its libraries for Win32, and CUDA 12 cannot compile for it", to_string(cuda));

@@ -8,6 +8,7 @@
 
 #include "command/host_options.hpp"
 #include "diagnose/signatures/shared.hpp"
+#include "toolkit/release_changes.hpp"
 
 namespace shim::diagnose {
 namespace {
@@ -26,7 +27,8 @@ std::string spelling_in_command(std::string_view name, const Evidence& evidence)
     if (word.starts_with('-') && (word == name || std::string_view(word).substr(1) == name)) return word;
   }
 
-  const bool lacks_hyphen = !name.starts_with('-') || (evidence.cuda.known() && evidence.cuda.major < 10);
+  const bool lacks_hyphen =
+      !name.starts_with('-') || (evidence.cuda.known() && evidence.cuda < first_quoting_whole_option);
   return (lacks_hyphen ? "-" : "") + std::string(name);
 }
 
