@@ -35,6 +35,7 @@ foreach(folder IN LISTS folders)
   if(sources)
     add_library(shim_${folder} STATIC)
     shim_sources(shim_${folder} ${sources})
+    shim_keep_strings_together(shim_${folder})
     target_link_libraries(shim_${folder} PUBLIC ${earlier} PRIVATE ${${folder}_libraries})
   else()
     add_library(shim_${folder} INTERFACE)
@@ -55,12 +56,22 @@ endif()
 
 shim_executable(nvcc-shim ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 shim_self_contained(nvcc-shim)
-# What a compile runs through comes first, so that it lies together and the templates that all folders share lie with
-# it. Each page of the program that a call touches is a page fault.
-if(TARGET fmt) # This is the case unless an installed package was found.
-  target_link_libraries(nvcc-shim PRIVATE $<TARGET_OBJECTS:fmt>)
-endif()
-foreach(folder text platform command toolkit settings journal rules host dryrun cache steps proxy)
+shim_keep_strings_together(nvcc-shim)
+
+# The system maps a program in blocks of 64 kB, and each block that a call touches costs time and memory. So what every
+# compile runs through is linked first and lies together, along with the templates that all folders share. Where a
+# compile has to ask another folder whether it has work, the question is an inline function.
+foreach(library fmt boost_json boost_process)
+  if(TARGET ${library}) # This is the case unless an installed package was found.
+    target_link_libraries(nvcc-shim PRIVATE $<TARGET_OBJECTS:${library}>)
+  endif()
+endforeach()
+foreach(folder text command journal platform toolkit settings rules host proxy steps cache)
   target_link_libraries(nvcc-shim PRIVATE $<TARGET_OBJECTS:shim_${folder}>)
+endforeach()
+
+# These folders run most of their code once a call, so loading it takes longer than running it.
+foreach(folder platform toolkit settings rules host proxy steps)
+  shim_optimize_for_size(shim_${folder})
 endforeach()
 target_link_libraries(nvcc-shim PRIVATE shim_cli)

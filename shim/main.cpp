@@ -7,10 +7,12 @@
 
 int main(int argc, char** argv) {
   shim::Call call = shim::proxy::own_call(argc, argv);
-  shim::run::receive_call(call);
+  if (shim::run::is_in_session()) shim::run::receive_call(call);
 
   shim::platform::start();
-  if (const auto exit = shim::compat::run_as_host_filter(call)) shim::platform::exit_as(*exit);
+  if (shim::compat::may_be_host_filter(call)) {
+    if (const auto exit = shim::compat::run_as_host_filter(call)) shim::platform::exit_as(*exit);
+  }
   shim::steps::compile_if_called_by_cache(call);
   if (shim::proxy::is_for_proxy(call)) shim::proxy::run(call);
   return shim::cli::dispatch(call.arguments);

@@ -24,6 +24,7 @@ FetchContent_Declare(Catch2 SYSTEM
 set(BOOST_INCLUDE_LIBRARIES algorithm hash2 json nowide process program_options regex)
 set(BOOST_PROCESS_USE_STD_FS ON)
 set(FMT_INSTALL OFF)
+set(PUGIXML_NO_XPATH ON) # It has a static object, which every start of the program would construct.
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 
 # A folder that is excluded from `all` builds only what we link, and installs nothing.
@@ -40,6 +41,13 @@ endforeach()
 if(boost_SOURCE_DIR)
   set_target_properties(boost_process boost_program_options PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(boost_container PRIVATE $<$<COMPILE_LANGUAGE:C>:-w>) # Its dlmalloc, which we do not link.
+
+  # Program_options includes <iostream> and uses none of its objects. Before GCC 13 that alone makes every start of the
+  # program set up eight streams and a locale.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    file(CONFIGURE OUTPUT no_standard_streams/iostream CONTENT "#include <istream>\n#include <ostream>\n")
+    target_include_directories(boost_program_options PRIVATE ${PROJECT_BINARY_DIR}/no_standard_streams)
+  endif()
 endif()
 
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)

@@ -149,7 +149,6 @@ std::optional<std::filesystem::path> compiler_behind_filter(const std::filesyste
 
 std::optional<platform::Exit> run_as_host_filter(const Call& call) {
   const std::string_view name = file_name(call.program, call.syntax);
-  if (starts_with_ignoring_case(name, "nvcc")) return std::nullopt;
 
   // nvcc.exe starts cl.exe by its bare name.
   const std::filesystem::path started =

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "command/edit.hpp"
+#include "command/paths.hpp"
 #include "platform/process.hpp"
 
 namespace shim::compat {
@@ -20,6 +21,11 @@ void create_host_filter(const std::string& host_compiler);
 
 // The compiler that the program at this path runs, if that program is a filter.
 std::optional<std::filesystem::path> compiler_behind_filter(const std::filesystem::path& program);
+
+// A filter has the name of its compiler, so a program that was started under one of its own names is none.
+inline bool may_be_host_filter(const Call& call) {
+  return !starts_with_ignoring_case(file_name(call.program, call.syntax), "nvcc");
+}
 
 // If this program was started as a filter, runs the real compiler with the call's arguments and returns how it ended.
 std::optional<platform::Exit> run_as_host_filter(const Call& call);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "diagnose/bare_failures.hpp"
 #include "diagnose/diagnosis.hpp"
 #include "diagnose/proxy_lines.hpp"
@@ -15,38 +13,17 @@ std::string warning_of(const Diagnosis& diagnosis) {
   return warning_line(code_of(diagnosis.kind), as_one_line(diagnosis));
 }
 
-bool promises_output(const Command& command) {
-  const Phase phase = command.phase();
-  if (phase < Phase::device_only || phase == Phase::run || command.has("dryrun")) return false;
-
-  const bool only_checks_syntax =
-      command.has("fdevice-syntax-only") || command.has_host_flag("fsyntax-only") || command.has_host_flag("Zs");
-  return !only_checks_syntax;
-}
-
 std::string missing_output_warning(const Command& command) {
-  const std::string output = promises_output(command) ? command.output() : "";
-  if (output.empty() || equal_ignoring_case(output, "nul")) return {};
-
-  // The path is also tried as written, because `..` after a link leads elsewhere than the normalized path does. And
-  // link.exe adds a suffix.
-  const std::string path = command.call().path_of(output);
-  for (const std::string& name : {path, command.call().directory + "/" + output, path + ".exe"}) {
-    std::error_code error;
-    if (std::filesystem::exists(name, error) || error) return {};
-  }
-
-  return warning_of({Kind::missing_output, fmt::format("nvcc reported success, but did not write {}.", output),
+  if (!is_output_missing(command)) return {};
+  return warning_of({Kind::missing_output,
+                     fmt::format("nvcc reported success, but did not write {}.", command.output()),
                      "Look for a virus scanner or another step that removes it, and for a second -o among the host "
                      "compiler's flags."});
 }
 
 std::string advice_after_success(const Record& record, const Command& forwarded) {
   std::string lines = missing_output_warning(forwarded);
-
-  // Only these two warnings of nvcc have a signature, and most output is not worth matching.
-  const bool may_warn = contains(record.output, "constexpr __host__") || contains(record.output, "#20280");
-  if (!may_warn) return lines;
+  if (!may_hold_known_warning(record.output)) return lines;
 
   const Diagnoses warnings = diagnoses_of(record);
   return warnings.empty() ? lines : lines + warning_of(warnings.front());

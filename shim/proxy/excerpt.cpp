@@ -40,7 +40,9 @@ void Excerpt::add(std::string_view bytes) {
     bytes.remove_prefix(line);
     fill(around_error_, bytes);
   }
-  end_ += bytes;
+
+  // The start of a long piece would only be dropped again.
+  end_ += bytes.substr(bytes.size() - std::min(bytes.size(), 2 * part_bytes + 1));
   if (end_.size() > 2 * part_bytes) end_.replace(0, end_.size() - part_bytes, gap);
 }
 

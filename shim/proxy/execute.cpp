@@ -139,7 +139,7 @@ class Execution {
       std::filesystem::create_directories(folder, reported_by_nvcc);
     }
     try {
-      compat::create_files(plan_.repaired, plan_.toolkit, plan_.host_compiler);
+      if (settings_.compat) compat::create_files(plan_.repaired, plan_.toolkit, plan_.host_compiler);
     } catch (const std::exception& error) {
       say(note_line(fmt::format("no removed API is restored: {}", error.what())));
     }
@@ -184,6 +184,7 @@ class Execution {
   void advise() const {
     if (plan_.probe != Probe::none) return;
     try {
+      if (!diagnose::may_need_advice(record_, command())) return;
       const std::string advice = diagnose::advice_after(record_, command());
       const bool is_mid_line = !advice.empty() && !record_.output.empty() && !record_.output.ends_with('\n');
       say(is_mid_line ? '\n' + advice : advice);

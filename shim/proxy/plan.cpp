@@ -78,8 +78,10 @@ Plan plan_call(Call call, const Settings& settings, const std::optional<Toolkit>
     host::prepare(plan.repaired, context);
     if (context.on_this_machine) plan.host_compiler = host::compiler_of(plan.repaired.command);
   });
-  try_step(plan.notes, "no removed API is restored",
-           [&] { compat::restore_apis(plan.repaired, context, plan.host_compiler); });
+  if (settings.compat) {
+    try_step(plan.notes, "no removed API is restored",
+             [&] { compat::restore_apis(plan.repaired, context, plan.host_compiler); });
+  }
   plan.additions = steps::plan_additions(plan.repaired.command, context);
   return plan;
 }

@@ -198,8 +198,6 @@ void adjust(Start& start, const Session& session) {
 
 void receive_call(Call& own) {
   const std::string session_folder = platform::variable(SESSION_VARIABLE);
-  if (session_folder.empty()) return;
-
   constexpr std::size_t leading_words = 3;
   const Words& words = own.arguments;
   if (words.size() < leading_words || words[0] != INTERCEPTED_OPTION) return leave_session(session_folder);
