@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
-#include <set>
 
 namespace shim {
 namespace {
@@ -196,9 +196,12 @@ GencodeEntries entries_of(const std::vector<Target>& targets) {
 }
 
 std::vector<Target> targets_in(const GencodeEntries& entries) {
-  std::set<Target> targets;
-  for (const GencodeEntry& entry : entries) targets.insert(entry.target);
-  return {targets.begin(), targets.end()};
+  std::vector<Target> targets;
+  targets.reserve(entries.size());
+  for (const GencodeEntry& entry : entries) targets.push_back(entry.target);
+  std::sort(targets.begin(), targets.end());
+  targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+  return targets;
 }
 
 std::string names_of(const std::vector<Target>& targets) {

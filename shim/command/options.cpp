@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -239,27 +241,40 @@ constexpr auto option_table = std::to_array<Option>({
 
 static_assert(std::ranges::is_sorted(option_table, {}, &Option::name));
 
-// The options in the order of one of their spellings. A call looks up hundreds of names, so the order goes by length
-// first, which settles most comparisons without reading the text.
+// A hash table of the options by one of their spellings, since a call looks up hundreds of names.
 class OptionIndex {
  public:
   constexpr explicit OptionIndex(std::string_view Option::*spelling) : spelling_(spelling) {
-    std::ranges::transform(option_table, options_.begin(), [](const Option& option) { return &option; });
-    std::ranges::sort(options_, is_before, spelling_);
+    slots_.fill(no_row);
+    for (std::size_t row = 0; row < option_table.size(); ++row) {
+      slots_[slot_of(option_table[row].*spelling)] = static_cast<std::uint16_t>(row);
+    }
   }
 
   const Option* find(std::string_view name) const {
-    const auto found = std::ranges::lower_bound(options_, name, is_before, spelling_);
-    return found != options_.end() && (*found)->*spelling_ == name ? *found : nullptr;
+    const std::uint16_t row = slots_[slot_of(name)];
+    return row == no_row ? nullptr : &option_table[row];
   }
 
  private:
-  static constexpr auto is_before = [](std::string_view a, std::string_view b) {
-    return a.size() != b.size() ? a.size() < b.size() : a < b;
-  };
+  static constexpr std::uint16_t no_row = UINT16_MAX;
+
+  // The slot that holds the name, or the free one that would.
+  constexpr std::size_t slot_of(std::string_view name) const {
+    std::size_t slot = name.size();
+    if (!name.empty()) {
+      for (const char c : {name.front(), name[name.size() / 2], name.back()}) {
+        slot = slot * 31 + static_cast<unsigned char>(c);
+      }
+    }
+    for (;; ++slot) {
+      slot %= slots_.size();
+      if (slots_[slot] == no_row || option_table[slots_[slot]].*spelling_ == name) return slot;
+    }
+  }
 
   std::string_view Option::*spelling_;
-  std::array<const Option*, option_table.size()> options_{};
+  std::array<std::uint16_t, std::bit_ceil(4 * option_table.size())> slots_{};
 };
 
 constexpr OptionIndex by_name(&Option::name);

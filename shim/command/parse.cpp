@@ -9,11 +9,13 @@ namespace {
 // Only the options with these letters may have their value directly after the name, as in -O2.
 constexpr std::string_view attaching_letters = "IDULlOt";
 
-Argument parse_word(const std::string& word) {
-  Argument argument{.kind = Argument::Kind::option, .option = find_option(word), .words = {word}};
+void parse_word(const std::string& word, Argument& argument) {
+  argument.words.push_back(word);
+  argument.kind = Argument::Kind::option;
+  argument.option = find_option(word);
   if (argument.option != nullptr) {
     argument.lacks_value = argument.option->takes != Takes::nothing;
-    return argument;
+    return;
   }
   const std::string_view text = word;
   const auto equals = text.find('=');
@@ -26,9 +28,10 @@ Argument parse_word(const std::string& word) {
     argument.value = text.substr(std::min(text.find_first_not_of(' ', 2), text.size() - 1));
   } else {
     const bool input = text == "-" || (!text.empty() && text[0] != '-');
-    argument = {.kind = input ? Argument::Kind::input : Argument::Kind::unknown, .value = word, .words = {word}};
+    argument.kind = input ? Argument::Kind::input : Argument::Kind::unknown;
+    argument.option = nullptr;
+    argument.value = word;
   }
-  return argument;
 }
 
 // Appends arguments to a list, with the content of each options file in the place of its --options-file.
@@ -44,7 +47,7 @@ class Expansion {
   }
 
  private:
-  void add(Argument argument) {
+  void add(Argument&& argument) {
     auto files = argument.is("options-file") ? read_files(argument) : Files{};
     if (files.empty()) return result_.push_back(std::move(argument));
     for (auto& [name, arguments] : files) {
@@ -89,7 +92,8 @@ std::vector<Argument> parse_arguments(const Words& words) {
   std::vector<Argument> arguments;
   arguments.reserve(words.size());
   for (std::size_t at = 0; at < words.size(); ++at) {
-    Argument& argument = arguments.emplace_back(parse_word(words[at]));
+    Argument& argument = arguments.emplace_back();
+    parse_word(words[at], argument);
     argument.first_word = at;
     const bool last = at + 1 == words.size();
     if (argument.lacks_value && argument.option->takes == Takes::optional_value) {

@@ -24,22 +24,34 @@ std::vector<std::string_view> names_in(std::string_view path, Syntax syntax) {
   return split(path.substr(drive_of(path, syntax).size()), slashes(syntax));
 }
 
+// The standard library's find_last_of would search the list of separators once for each character.
+template <class Test>
+std::size_t find_last(std::string_view path, Test is_wanted) {
+  return static_cast<std::size_t>(path.rend() - std::find_if(path.rbegin(), path.rend(), is_wanted)) - 1;
+}
+
 std::string normal_path(std::string_view path, Syntax syntax) {
   const bool rooted = starts_at_root(path, syntax);
-  std::vector<std::string_view> names;
-  names.reserve(path.size() / 2);
+  const char slash = slashes(syntax)[0];
+  std::string result(drive_of(path, syntax));
+  std::ranges::replace(result, '/', slash);
+  result.reserve(path.size());
+  if (rooted) result += slash;
+
+  const std::size_t start = result.size();
+  std::size_t removable = 0;  // The names at the end of the result that a `..` would cancel.
   for (const std::string_view name : names_in(path, syntax)) {
-    if (name == ".." && !names.empty() && names.back() != "..") {
-      names.pop_back();
+    if (name == ".." && removable > 0) {
+      result.resize(std::max(result.rfind(slash) + 1, start + 1) - 1);
+      --removable;
     } else if (name != "." && !(name == ".." && rooted)) {
-      names.push_back(name);
+      if (result.size() > start) result += slash;
+      result += name;
+      if (name != "..") ++removable;
     }
   }
-  const std::string_view slash = slashes(syntax).substr(0, 1);
-  std::string result = replace_all(drive_of(path, syntax), "/", "\\").append(rooted ? slash : "");
-  result.reserve(path.size());
-  for (const std::string_view& name : names) result.append(&name == names.data() ? "" : slash).append(name);
-  return result.empty() && !path.empty() ? "." : result;
+  if (result.empty() && !path.empty()) return ".";
+  return result;
 }
 
 }  // namespace
@@ -47,11 +59,12 @@ std::string normal_path(std::string_view path, Syntax syntax) {
 bool is_absolute(std::string_view path, Syntax syntax) { return starts_at_root(path, syntax); }
 
 std::string_view file_name(std::string_view path, Syntax syntax) {
-  return path.substr(path.find_last_of(syntax == Syntax::windows ? "\\/:" : "/") + 1);
+  const auto ends_folder = [&](char c) { return is_slash(c, syntax) || (c == ':' && syntax == Syntax::windows); };
+  return path.substr(find_last(path, ends_folder) + 1);
 }
 
 std::string_view parent_of(std::string_view path, Syntax syntax) {
-  const auto slash = path.find_last_of(slashes(syntax));
+  const auto slash = find_last(path, [&](char c) { return is_slash(c, syntax); });
   if (slash == std::string_view::npos) return {};
   return path.substr(0, slash == drive_of(path, syntax).size() ? slash + 1 : slash);
 }
@@ -62,7 +75,7 @@ std::string_view stem_of(std::string_view path, Syntax syntax) {
 }
 
 std::string_view extension_of(std::string_view path) {
-  const auto dot = path.find_last_of("./\\");
+  const auto dot = find_last(path, [](char c) { return c == '.' || c == '/' || c == '\\'; });
   return dot != std::string_view::npos && path[dot] == '.' ? path.substr(dot) : std::string_view{};
 }
 

@@ -31,6 +31,7 @@ constexpr auto probe_marks = std::to_array<ProbeMark>({
 });
 
 bool is_marked(std::string_view name, std::string_view mark) {
+  if (name.front() != mark.front()) return false;
   return mark.ends_with('*') ? name.starts_with(mark.substr(0, mark.size() - 1)) : name == mark;
 }
 

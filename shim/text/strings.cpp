@@ -56,7 +56,7 @@ bool contains(std::string_view text, std::string_view part) { return text.find(p
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return a.size() == b.size() &&
-         std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) { return lower(x) == lower(y); });
+         std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) { return x == y || lower(x) == lower(y); });
 }
 
 bool starts_with_ignoring_case(std::string_view text, std::string_view start) {
@@ -182,13 +182,13 @@ bool matches_glob(std::string_view pattern, std::string_view path) {
   return reached.back();
 }
 
-// This is FNV-1a. Fingerprints are stored, and the standard library's hash differs between platforms and releases.
 std::string first_few(const Words& words, std::size_t most) {
   if (words.size() <= most) return join(words, ", ");
   const Words shown(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(most));
   return fmt::format("{} and {} more", join(shown, ", "), words.size() - most);
 }
 
+// This is FNV-1a. Fingerprints are stored, and the standard library's hash differs between platforms and releases.
 std::string fingerprint(std::string_view text) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;

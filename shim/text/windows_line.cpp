@@ -12,17 +12,18 @@ LineWord take_windows_word(std::string_view& line) {
   bool quoted = false;
   std::size_t at = 0;
   while (at < line.size() && (quoted || !is_blank(line[at]))) {
-    const std::size_t after = std::min(line.find_first_not_of('\\', at), line.size());
-    const std::size_t backslashes = after - at;
-    if (after == line.size() || line[after] != '"') {
-      const std::size_t length = std::max<std::size_t>(backslashes, 1);
-      word.text += line.substr(at, length);
-      at += length;
-      continue;
-    }
+    std::size_t after = at;
+    while (after < line.size() && line[after] != '"' && (quoted || !is_blank(line[after]))) ++after;
+    const bool has_quote = after < line.size() && line[after] == '"';
+
+    std::size_t backslashes = 0;
+    while (has_quote && after - backslashes > at && line[after - backslashes - 1] == '\\') ++backslashes;
+    word.text += line.substr(at, after - backslashes - at);
+    at = after;
+    if (!has_quote) break;
 
     word.text.append(backslashes / 2, '\\');
-    at = after + 1;
+    ++at;
     if (backslashes % 2 == 1) {
       word.text += '"';
     } else if (quoted && at < line.size() && line[at] == '"') {
@@ -36,7 +37,9 @@ LineWord take_windows_word(std::string_view& line) {
   return word;
 }
 
-void skip_blanks(std::string_view& line) { line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size())); }
+void skip_blanks(std::string_view& line) {
+  while (!line.empty() && is_blank(line[0])) line.remove_prefix(1);
+}
 
 }  // namespace
 
@@ -50,7 +53,9 @@ std::vector<LineWord> scan_windows_arguments(std::string_view arguments) {
 
 Words split_windows_arguments(std::string_view arguments) {
   Words words;
-  for (LineWord& word : scan_windows_arguments(arguments)) words.push_back(std::move(word.text));
+  for (skip_blanks(arguments); !arguments.empty(); skip_blanks(arguments)) {
+    words.push_back(take_windows_word(arguments).text);
+  }
   return words;
 }
 
