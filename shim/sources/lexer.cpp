@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "text/strings.hpp"
 
@@ -11,21 +12,26 @@ namespace {
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::size_t longest_raw_delimiter = 16;
 
-// Compilers accept `$` and any UTF-8 character in a name.
-constexpr std::array<bool, 256> word_characters = [] {
-  std::array<bool, 256> table{};
+// The order matters: the last two make up words.
+enum class CharacterClass : std::uint8_t { other, space, bracket, sign, digit, letter };
+
+// Compilers accept `$` and any UTF-8 character in a name. The signs leave out those that open a comment or a directive.
+constexpr std::array<CharacterClass, 256> character_classes = [] {
+  std::array<CharacterClass, 256> table{};
   for (std::size_t code = 0; code < table.size(); ++code) {
     const auto c = static_cast<char>(code);
-    table[code] = is_letter(c) || is_digit(c) || c == '_' || c == '$' || code >= 0x80;
+    if (is_space(c)) table[code] = CharacterClass::space;
+    if (is_digit(c)) table[code] = CharacterClass::digit;
+    if (is_letter(c) || c == '_' || c == '$' || code >= 0x80) table[code] = CharacterClass::letter;
   }
+  for (const char c : std::string_view("()[]{},;")) table[static_cast<unsigned char>(c)] = CharacterClass::bracket;
+  for (const char c : std::string_view(".=*&+-<>!?:|^~")) table[static_cast<unsigned char>(c)] = CharacterClass::sign;
   return table;
 }();
 
-bool is_word_character(char c) { return word_characters[static_cast<unsigned char>(c)]; }
+constexpr CharacterClass class_of(char c) { return character_classes[static_cast<unsigned char>(c)]; }
+constexpr bool is_word_character(char c) { return class_of(c) >= CharacterClass::digit; }
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\0'; }
-bool is_always_alone(char c) {
-  return c == '(' || c == ')' || c == ',' || c == ';' || c == '[' || c == ']' || c == '{' || c == '}';
-}
 bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
 // Whether a punctuator that ends in `last` and has `length` characters so far goes on with `next`.
@@ -35,6 +41,14 @@ bool continues_punctuator(char last, std::size_t length, char next) {
   if (next == '=') return std::string_view("<>=!+-*/%&|^").find(last) != std::string_view::npos;
   if (next == last) return std::string_view("<>+-&|:#").find(last) != std::string_view::npos;
   return last == '-' && next == '>';
+}
+
+// Whether a token that starts with a character of this class surely ends before `next`, which is not part of its word.
+// A splice may continue any token, and a quote may make a name the prefix of a literal.
+constexpr bool ends_before(CharacterClass first, char next) {
+  if (first == CharacterClass::bracket) return next != '\\';
+  if (first < CharacterClass::sign || class_of(next) == CharacterClass::other) return false;
+  return first == CharacterClass::letter || (class_of(next) != CharacterClass::sign && !is_digit(next));
 }
 
 bool is_raw_string(const Token& token) {
@@ -86,24 +100,29 @@ Token Lexer::next() {
   return token;
 }
 
-// Most tokens are a name or a bracket, at most a space away and outside any directive. This reads one of those without
-// the general steps, and returns false for anything else.
+// Most tokens are a word or a sign of one character, with only white space before them and outside any directive. This
+// reads one of those without the general steps, and returns false for anything else.
 bool Lexer::read_plain_token(Token& token) {
   const std::string_view text = text_;
-  const std::size_t start = at_ < text.size() && text[at_] == ' ' ? at_ + 1 : at_;
+  std::size_t start = at_;
+  std::size_t line = line_;
+  for (; start + 1 < text.size() && class_of(text[start]) == CharacterClass::space; ++start) {
+    if (text[start] == '\n' || (text[start] == '\r' && text[start + 1] != '\n')) ++line;
+  }
   if (start >= text.size()) return false;
 
-  const bool is_name = is_word_character(text[start]) && !is_digit(text[start]);
-  if (!is_name && !is_always_alone(text[start])) return false;
-
+  const CharacterClass first = class_of(text[start]);
   std::size_t end = start + 1;
-  while (is_name && end < text.size() && is_word_character(text[end])) ++end;
+  TokenKind kind = TokenKind::punctuator;
+  if (is_word_character(text[start])) {
+    kind = first == CharacterClass::digit ? TokenKind::number : TokenKind::identifier;
+    while (end < text.size() && is_word_character(text[end])) ++end;
+  }
+  if (end == text.size() || !ends_before(first, text[end])) return false;
 
-  // A splice may continue the name, and a quote may make it the prefix of a literal.
-  if (end == text.size() || text[end] == '\\' || text[end] == '"' || text[end] == '\'') return false;
-
-  token = {is_name ? TokenKind::identifier : TokenKind::punctuator, {text.data() + start, end - start}, start, line_};
+  token = {kind, {text.data() + start, end - start}, start, line};
   at_ = end;
+  line_ = line;
   starts_line_ = false;
   return true;
 }

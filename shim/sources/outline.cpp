@@ -12,12 +12,53 @@ namespace {
 // A macro with a longer body is unlikely to be tested by an #if, and is not worth its memory.
 constexpr std::size_t most_tokens_in_value = 24;
 
-// The first characters of the signs, keywords and functions that the reader looks for.
-constexpr std::array<bool, 256> telling_starts = [] {
-  std::array<bool, 256> table{};
-  for (const char first : std::string_view("{};()=<_acent")) table[static_cast<unsigned char>(first)] = true;
-  return table;
+// The names that mean something to the reader, apart from those of APIs.
+enum class Keyword {
+  none,
+  starts_template,
+  starts_enum,
+  for_device,
+  for_host,
+  constant,
+  assembly,
+  pragma,
+  thrust,
+  cub
+};
+
+constexpr auto keywords = std::to_array<std::pair<std::string_view, Keyword>>({
+    {"template", Keyword::starts_template},
+    {"enum", Keyword::starts_enum},
+    {"__global__", Keyword::for_device},
+    {"__device__", Keyword::for_device},
+    {"__host__", Keyword::for_host},
+    {"__constant__", Keyword::constant},
+    {"asm", Keyword::assembly},
+    {"__asm", Keyword::assembly},
+    {"__asm__", Keyword::assembly},
+    {"__pragma", Keyword::pragma},
+    {"thrust", Keyword::thrust},
+    {"cub", Keyword::cub},
+});
+
+// For each first character, a bit for each length that a keyword has. This turns nearly all other names down.
+constexpr std::array<std::uint32_t, 256> keyword_lengths = [] {
+  std::array<std::uint32_t, 256> lengths{};
+  for (const auto& row : keywords) lengths[static_cast<unsigned char>(row.first[0])] |= 1U << row.first.size();
+  return lengths;
 }();
+
+Keyword keyword_of(std::string_view name) {
+  if ((keyword_lengths[static_cast<unsigned char>(name[0])] >> name.size() % 32 & 1U) == 0) return Keyword::none;
+  for (const auto& [word, keyword] : keywords) {
+    if (name == word) return keyword;
+  }
+  return Keyword::none;
+}
+
+constexpr bool may_be_of_cuda(std::string_view name) {
+  return name.size() > 1 && ((name[0] == 'c' && name[1] == 'u') || (name[0] == 'n' && name[1] == 'v'));
+}
 
 // What the words since the last `;` or `{` say of the body that may follow them.
 struct DeclarationHead {
@@ -37,9 +78,10 @@ class OutlineReader {
       const Token& token = tokens_[here_.at];
       if (token.kind == TokenKind::directive) {
         read_directive();
-      } else if (may_matter(token)) {
-        follow_scopes(token);
-        read_code();
+      } else if (token.kind == TokenKind::end_of_directive) {
+        leave_macro();
+      } else {
+        read_code(token);
       }
     }
     outline_.landmarks.shrink_to_fit();
@@ -51,12 +93,6 @@ class OutlineReader {
 
   // After `using namespace thrust`, any name may be one of the table's.
   bool may_be_api(const Token& name) const { return !open_namespaces_.empty() || may_make_landmark(name); }
-
-  // A quick test that lets the reader pass over most tokens.
-  bool may_matter(const Token& token) const {
-    if (token.kind == TokenKind::string || telling_starts[static_cast<unsigned char>(token.text[0])]) return true;
-    return token.kind == TokenKind::identifier && may_be_api(token);
-  }
 
   bool is_conditional() const { return open_conditions_ > (in_include_guard_ ? 1U : 0U); }
   Mention mention(std::string name) const { return {std::move(name), here_[0].line, is_conditional()}; }
@@ -78,7 +114,7 @@ class OutlineReader {
     return text;
   }
 
-  // Leaves the cursor on the directive's end.
+  // Leaves the cursor on the directive's end, or just before the body of a macro, which is read as code.
   void read_directive() {
     const std::ptrdiff_t length = directive_length();
     const std::size_t end = here_.at + static_cast<std::size_t>(length);
@@ -89,10 +125,9 @@ class OutlineReader {
     if (name == "elif") read_names_in_condition(length);
     if (name == "endif") close_condition();
     if (name == "undef") add(Kind::undefine, here_[2].spelling());
-    if (name == "define" && length > 2) read_macro(length);
     if (name == "pragma" && here_[2].is("comment")) read_comment_pragma(4);
     if (here_[2].kind == TokenKind::header_name) read_include(here_[2]);
-    here_.at = end;
+    here_.at = name == "define" && length > 2 ? enter_macro(length) - 1 : end;
   }
 
   void read_condition(std::string_view directive, std::ptrdiff_t length) {
@@ -140,7 +175,8 @@ class OutlineReader {
     include.api = api != nullptr && api->kind == ApiKind::header ? api : nullptr;
   }
 
-  void read_macro(std::ptrdiff_t length) {
+  // Returns the place of its body.
+  std::size_t enter_macro(std::ptrdiff_t length) {
     const Token& name = here_[2];
     const bool has_parameters = here_[3].is("(") && here_[3].offset == name.offset + name.text.size();
     std::ptrdiff_t body = 3;
@@ -149,15 +185,15 @@ class OutlineReader {
     const bool is_simple = !has_parameters && static_cast<std::size_t>(length - body) <= most_tokens_in_value;
     add(Kind::define, name.spelling(), is_simple ? text_of(body, length) : "?");
 
-    const std::size_t end = here_.at + static_cast<std::size_t>(length);
-    const CodeContext outside = std::exchange(context_, {.starts_macro_body = true});
+    outside_macro_ = std::exchange(context_, {});
     macro_ = name.text;
-    for (here_.at += static_cast<std::size_t>(body); here_.at < end; ++here_.at) {
-      read_code();
-      context_.starts_macro_body = false;
-    }
+    macro_body_ = here_.at + static_cast<std::size_t>(body);
+    return macro_body_;
+  }
+
+  void leave_macro() {
     macro_ = {};
-    context_ = outside;
+    context_ = outside_macro_;
   }
 
   // Reads `lib, "cublas.lib")` or `linker, "/DEFAULTLIB:cublas.lib")`, which starts at that distance.
@@ -176,11 +212,8 @@ class OutlineReader {
   }
 
   // Keeps track of whether the cursor is in the body of a template, an enum, or a function that runs only on the GPU.
-  void follow_scopes(const Token& token) {
-    if (token.kind == TokenKind::identifier) return note_keyword(token.text);
-    if (token.kind != TokenKind::punctuator || token.text.size() != 1) return;
-
-    switch (token.text[0]) {
+  void follow_scopes(char sign) {
+    switch (sign) {
       case '{': return open_brace();
       case '}': return close_brace();
       case ';': head_ = {}; return;
@@ -191,13 +224,13 @@ class OutlineReader {
     }
   }
 
-  void note_keyword(std::string_view name) {
-    head_.is_template |= name == "template";
-    head_.is_enum |= name == "enum";
+  void note_in_head(Keyword keyword) {
+    head_.is_template |= keyword == Keyword::starts_template;
+    head_.is_enum |= keyword == Keyword::starts_enum;
     if (context_.in_device_function) return;
 
-    head_.is_for_device |= name == "__global__" || name == "__device__";
-    head_.is_for_host |= name == "__host__";
+    head_.is_for_device |= keyword == Keyword::for_device;
+    head_.is_for_host |= keyword == Keyword::for_host;
   }
 
   void open_brace() {
@@ -218,22 +251,25 @@ class OutlineReader {
     context_.in_enum = false;
   }
 
-  void read_code() {
-    const Token& token = here_[0];
+  // The body of a macro opens and closes no scope at the place where it is defined.
+  void read_code(const Token& token) {
     if (token.kind == TokenKind::punctuator) {
       const char sign = token.text[0];
+      if (macro_.empty() && token.text.size() == 1) follow_scopes(sign);
       if (sign == ';') context_.in_assembly = false;
       if (sign == '<') outline_.has_device_code |= token.is("<<<") || (token.is("<<") && here_[1].is("<"));
     } else if (token.kind == TokenKind::string) {
       note_cu_file(token);
       note_landmark();
     } else if (token.kind == TokenKind::identifier) {
-      note_name(token);
+      if (const Keyword keyword = keyword_of(token.text); keyword != Keyword::none) note_keyword(keyword);
+      if (may_be_of_cuda(token.text)) note_call(token);
       if (may_be_api(token)) note_landmark();
     }
   }
 
   void note_landmark() {
+    context_.starts_macro_body = !macro_.empty() && here_.at == macro_body_;
     std::optional<Landmark> landmark = landmark_at(here_, context_);
     for (const std::string_view scope : open_namespaces_) {
       if (!landmark) landmark = landmark_in_namespace(here_, scope);
@@ -247,19 +283,22 @@ class OutlineReader {
     outline_.landmarks.push_back(std::move(*landmark));
   }
 
-  void note_name(const Token& token) {
-    const std::string_view name = token.text;
-    outline_.has_device_code |= is_among(name, {"__global__", "__device__", "__constant__", "thrust"});
-    context_.in_assembly |= is_among(name, {"asm", "__asm", "__asm__"});
-    if (here_[1].is(";") && here_[-1].is("namespace") && here_[-2].is("using") && is_among(name, {"thrust", "cub"})) {
-      open_namespaces_.insert(name);
-    }
-    if (!here_[1].is("(")) return;
+  void note_keyword(Keyword keyword) {
+    using enum Keyword;
+    if (macro_.empty()) note_in_head(keyword);
+    outline_.has_device_code |= keyword == for_device || keyword == constant || keyword == thrust;
+    context_.in_assembly |= keyword == assembly;
 
-    if (name == "__pragma" && here_[2].is("comment")) read_comment_pragma(4);
-    const bool may_be_cuda = name.starts_with("cu") || name.starts_with("nv");
-    if (may_be_cuda && macro_.empty() && called_.emplace(name, is_conditional()).second) {
-      outline_.calls.push_back(mention(token.spelling()));
+    if (keyword == pragma && here_[1].is("(") && here_[2].is("comment")) read_comment_pragma(4);
+    if ((keyword == thrust || keyword == cub) && here_[1].is(";") && here_[-1].is("namespace") &&
+        here_[-2].is("using")) {
+      open_namespaces_.insert(here_[0].text);
+    }
+  }
+
+  void note_call(const Token& name) {
+    if (macro_.empty() && here_[1].is("(") && called_.emplace(name.text, is_conditional()).second) {
+      outline_.calls.push_back(mention(name.spelling()));
     }
   }
 
@@ -274,6 +313,8 @@ class OutlineReader {
   std::size_t open_conditions_ = 0;
   bool in_include_guard_ = false;
   std::string_view macro_;  // The macro whose body is being read.
+  std::size_t macro_body_ = 0;
+  CodeContext outside_macro_;
   std::set<std::pair<std::string_view, bool>> called_;
 
   std::set<std::string_view> open_namespaces_;  // Those of the toolkit that a `using namespace` has named.

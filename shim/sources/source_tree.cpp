@@ -22,7 +22,9 @@ const SourceFile& SourceTree::read(const std::string& path) {
   if (!is_new) return file;
 
   file.path = path;
-  const auto bytes = platform::is_file(path) ? platform::read_file_if_possible(path, max_source_bytes) : std::nullopt;
+  const std::filesystem::path native = path;
+  const auto bytes =
+      platform::is_file(native) ? platform::read_file_if_possible(native, max_source_bytes) : std::nullopt;
   file.is_read = bytes.has_value();
   if (bytes) file.outline = outline_of(decode(*bytes));
   return file;
