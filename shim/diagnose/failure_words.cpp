@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
+#include <vector>
 
 #include "diagnose/first_error.hpp"
 #include "diagnose/proxy_lines.hpp"
@@ -114,29 +114,31 @@ bool ends_word(std::string_view rest) {
   return rest[0] == '.' && (rest.size() == 1 || rest[1] == ' ' || rest[1] == '.');
 }
 
-// Every word of a log is looked up, so its first two bytes rule out most of them.
-bool may_start_phrase(std::string_view rest) {
-  const auto key = [](std::string_view text) {
-    return std::size_t{static_cast<unsigned char>(text[0])} << 8U | static_cast<unsigned char>(text[1]);
+// Every word of a log is looked up, so the phrases are grouped by a hash of their first two bytes.
+const std::vector<const Phrase*>& phrases_starting_like(std::string_view text) {
+  constexpr std::size_t group_count = 1024;
+  const auto group_of = [](std::string_view start) {
+    return (static_cast<unsigned char>(start[0]) * 32U + static_cast<unsigned char>(start[1])) % group_count;
   };
-  static const auto starts = [&] {
-    std::bitset<std::size_t{1} << 16U> keys;
-    for (const Phrase& phrase : phrases) keys.set(key(phrase.words));
-    return keys;
+  static const auto groups = [&] {
+    std::vector<std::vector<const Phrase*>> all(group_count);
+    for (const Phrase& phrase : phrases) all[group_of(phrase.words)].push_back(&phrase);
+    return all;
   }();
-  return rest.size() >= 2 && starts[key(rest)];
+  return groups[group_of(text)];
 }
 
 const Phrase* phrase_at(std::string_view folded, std::size_t at) {
   const std::string_view rest = folded.substr(at);
-  if (!may_start_phrase(rest)) return nullptr;
+  if (rest.size() < 2) return nullptr;
 
-  const auto fits = [&](const Phrase& phrase) {
-    if (phrase.words[0] != rest[0] || !rest.starts_with(phrase.words)) return false;
-    return is_beyond_ascii(rest[0]) || phrase.words.ends_with('_') || ends_word(rest.substr(phrase.words.size()));
-  };
-  const auto phrase = std::ranges::find_if(phrases, fits);
-  return phrase == phrases.end() ? nullptr : &*phrase;
+  for (const Phrase* phrase : phrases_starting_like(rest)) {
+    if (!rest.starts_with(phrase->words)) continue;
+    if (is_beyond_ascii(rest[0]) || phrase->words.ends_with('_') || ends_word(rest.substr(phrase->words.size()))) {
+      return phrase;
+    }
+  }
+  return nullptr;
 }
 
 // "error" is also a plain noun, as in "Max error: 0.001" and "error handling", so its neighbours must make it a

@@ -165,7 +165,8 @@ Diagnoses match_signatures(const Evidence& evidence) {
          number = index.next_in_slot[number]) {
       // A dozen patterns start with "erro", so this test is kept as cheap as it can be.
       const std::string_view opening = index.openings[number];
-      if (std::strncmp(characters + at, opening.data(), opening.size()) != 0) continue;
+      if (opening.size() > folded.size() - at || characters[at + opening.size() - 1] != opening.back()) continue;
+      if (std::memcmp(characters + at, opening.data(), opening.size()) != 0) continue;
 
       const Signature& signature = *index.signatures[number];
       SignatureUse& use = uses[number];

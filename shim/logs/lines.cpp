@@ -102,6 +102,18 @@ int take_project_number(std::string_view& line) {
   return static_cast<int>(parse_integer(number).value_or(0));
 }
 
+// A search for one character is many times quicker than one for either of two. It goes in short steps, or a text with
+// only one kind of line break would be searched to its end for each line.
+std::string_view up_to_line_break(std::string_view text) {
+  constexpr std::size_t step = 512;
+  for (std::size_t start = 0; start < text.size(); start += step) {
+    const std::string_view part = text.substr(start, step);
+    const std::size_t end = std::min(part.find('\n'), part.find('\r'));
+    if (end != std::string_view::npos) return text.substr(0, start + end);
+  }
+  return text;
+}
+
 LogLine log_line_of(std::string_view line) {
   // Colours and the zeros that a crash leaves are dropped. Bytes of other code pages survive the round trip.
   std::string plain;
@@ -115,11 +127,12 @@ LogLine log_line_of(std::string_view line) {
   const std::size_t with_labels = line.size();
   line = without_labels(line);
 
-  std::size_t characters = 0;
+  std::size_t characters = line.size();
   std::size_t wide = 0;
   for (const char c : line) {
     const auto byte = static_cast<unsigned char>(c);
-    characters += (byte & 0xC0U) != 0x80U ? 1 : 0;
+    if (byte < 0x80U) continue;
+    characters -= byte < 0xC0U ? 1 : 0;
     wide += byte >= 0xE3U ? 1 : 0;  // Characters from U+3000 on take two cells.
   }
 
@@ -155,18 +168,17 @@ void read_log_lines(TextStream& text, const LogLineSink& visit) {
   };
 
   for (std::string_view piece = text.peek(); !piece.empty(); piece = text.peek()) {
-    const auto end = std::ranges::find_if(piece, [](char c) { return c == '\n' || c == '\r'; });
-    const std::string_view part(piece.begin(), end);
+    const std::string_view part = up_to_line_break(piece);
     if (!part.empty()) after_return = false;
 
     cut = cut || line.size() + part.size() > max_log_line_bytes;
     line += part.substr(0, max_log_line_bytes - line.size());
     text.take(part.size());
-    if (end == piece.end()) continue;
+    if (part.size() == piece.size()) continue;
 
     // Any run of carriage returns with one line feed ends one line. A progress display uses carriage returns alone.
     if (!after_return) finish_line();
-    after_return = *end == '\r';
+    after_return = piece[part.size()] == '\r';
     text.take(1);
   }
   if (!line.empty()) finish_line();
