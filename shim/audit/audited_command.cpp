@@ -19,8 +19,11 @@ std::vector<Target> known_targets(const AuditedCommand& compile) {
     needs_toolkit = needs_toolkit || !request.keyword.empty();
   }
   if (needs_toolkit && !compile.has_known_toolkit()) return {};
+  if (requests.empty()) return targets_of(compile.command, compile.toolkit);
 
-  return targets_of(compile.command, compile.toolkit);
+  GencodeEntries entries;
+  for (const ArchRequest& request : requests) append(entries, entries_of(request, compile.toolkit));
+  return targets_in(entries);
 }
 
 }  // namespace

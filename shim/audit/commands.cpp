@@ -85,6 +85,8 @@ class CommandReader {
   }
 
   void finish() {
+    index_ = decltype(index_)();  // The maps below can use its memory.
+
     std::map<std::pair<const Build*, const CheckedFlags*>, std::size_t> index;
     std::vector<std::pair<const LoggedCommand*, Profile>> groups;
     std::unordered_map<std::size_t, const Build*> makers;

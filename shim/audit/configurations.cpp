@@ -120,7 +120,7 @@ class ConfigurationAudit {
     }
     host_compiles_ = audited(host_commands(configuration_));
     for (const AuditedCommand& compile : compiles_) build_.cuda_files.push_back(profile_of(compile));
-    for (const AuditedCommand& compile : host_compiles_) build_.cpp_files.push_back(profile_of(compile));
+    for (const AuditedCommand& compile : host_compiles_) build_.cpp_files.push_back(host_profile_of(compile));
 
     const auto is_of_cuda = [](const std::string& name) { return find_cuda_library(name) != nullptr; };
     build_.runs_nvcc = std::ranges::any_of(needs_.steps, &msbuild::CommandStep::runs_nvcc);

@@ -99,33 +99,44 @@ TraitValue read_abi(const AuditedCommand& compile, const Macros& macros, std::st
   return trait;
 }
 
+void forget_unknown_values(Profile& profile) {
+  for (TraitValue& trait : profile.traits) {
+    if (!msbuild::is_known(trait.value)) trait.value.clear();
+  }
+}
+
+Profile host_profile_of(const AuditedCommand& compile, const Macros& macros) {
+  Profile profile{.sources = compile.sources};
+  profile.traits[runtime] = read_runtime(compile, macros);
+  profile.traits[abi] = read_abi(compile, macros, profile[runtime]);
+  forget_unknown_values(profile);
+  return profile;
+}
+
 }  // namespace
 
 Profile profile_of(const AuditedCommand& compile) {
   const Command& command = compile.command;
-  const Words host_flags = command.host_flags();
   const Macros macros = macros_of(command);
 
-  Profile profile{
-      .targets = compile.targets(), .buildable_targets = compile.buildable_targets(), .sources = compile.sources};
+  Profile profile = host_profile_of(compile, macros);
+  profile.targets = compile.targets();
+  profile.buildable_targets = compile.buildable_targets();
   profile.linked = compile.is_from_project() ? command.has("compile") : command.phase() == Phase::compile;
 
   auto& traits = profile.traits;
   traits[architectures] = read_architectures(compile, profile.targets);
-  traits[standard] = read_standard(compile, host_flags);
+  traits[standard] = read_standard(compile, command.host_flags());
   traits[fast_math] = read_switch(compile, command.has("use_fast_math"), {"use_fast_math"}, "FastMath");
   traits[rdc] =
       read_switch(compile, command.relocatable(), {"-rdc", "-relocatable", "-dc "}, "GenerateRelocatableDeviceCode");
   traits[device_debug] = read_switch(compile, command.has("device-debug"), {"-G", "-device-debug"}, "GPUDebugInfo");
   traits[stream] = read_stream(compile, macros);
-  traits[runtime] = read_runtime(compile, macros);
-  traits[abi] = read_abi(compile, macros, traits[runtime].value);
-
-  for (TraitValue& trait : traits) {
-    if (!msbuild::is_known(trait.value)) trait.value.clear();
-  }
+  forget_unknown_values(profile);
   return profile;
 }
+
+Profile host_profile_of(const AuditedCommand& compile) { return host_profile_of(compile, macros_of(compile.command)); }
 
 Words macro_definitions_of(const Command& command) {
   Words definitions = command.values("define-macro");

@@ -31,6 +31,9 @@ struct Profile {
 
 Profile profile_of(const AuditedCommand& compile);
 
+// The profile of C++ files has only the traits in which they must agree with CUDA files: `runtime` and `abi`.
+Profile host_profile_of(const AuditedCommand& compile);
+
 // The values of -D, whether nvcc or the host compiler is given them.
 Words macro_definitions_of(const Command& command);
 

@@ -87,10 +87,14 @@ std::vector<int> gpus_worth_showing(const Builds& builds) {
 
 void add_rows(Report& report, const Builds& builds) {
   report.gpus = gpus_worth_showing(builds);
+
+  std::vector<const Build*> shown;
   for (const Build& build : builds) {
-    if (!build.cuda_files.empty() && !build.is_unused_32_bit) report.rows.push_back(row_of(build, report.gpus));
+    if (!build.cuda_files.empty() && !build.is_unused_32_bit) shown.push_back(&build);
   }
-  std::ranges::stable_sort(report.rows, {}, [](const Row& row) { return std::tie(row.path, row.project); });
+  std::ranges::stable_sort(shown, {}, [](const Build* build) { return std::tie(build->path, build->project); });
+  report.rows.reserve(shown.size());
+  for (const Build* build : shown) report.rows.push_back(row_of(*build, report.gpus));
 
   std::map<std::pair<std::string, std::size_t>, std::vector<Cell*>> columns;
   for (Row& row : report.rows) {

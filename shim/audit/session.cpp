@@ -150,6 +150,8 @@ void AuditSession::check_builds() {
 }
 
 Report AuditSession::finish() {
+  sources.clear();  // The report takes their place in memory.
+
   Report report{.cuda = options.cuda, .gaps = {gaps.begin(), gaps.end()}, .commands = commands, .files = files};
   findings.move_to(report);
   std::erase_if(report.findings, [&](const Finding& finding) { return is_about_own_library(finding, builds); });

@@ -35,6 +35,9 @@ class SourceIndex {
   // The .cu files that the build's files include or name in a string, by `name_key`.
   std::set<std::string> cu_files_named(const Build& build);
 
+  // Frees what has been read.
+  void clear();
+
   sources::SourceTree& tree() { return tree_; }
 
   // The sources and headers in the audited folders, by `name_key`.

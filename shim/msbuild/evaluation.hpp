@@ -49,8 +49,10 @@ class Evaluation {
     Defaults defaults = Defaults::none;
   };
 
-  // These two give any Error the element's place.
+  // These give any Error the element's place.
   Element with_condition(Element element);
+  Value expand_without_origin(const Element& element, std::string_view text);
+  Words expand_list(const Element& element, std::string_view text);
   Value expand_at(const Element& element, std::string_view text, bool is_default = false);
   static void assign(Values& values, std::string_view name, Value value, Truth truth);
 

@@ -20,7 +20,7 @@ bool belongs_to_visual_studio(std::string_view path) {
 
 void Evaluation::read_import(const Element& import, int depth) {
   const Element checked = with_condition(import);
-  for (const std::string& path : expand_at(checked, attribute_of(import.node, "Project")).items()) {
+  for (const std::string& path : expand_list(checked, attribute_of(import.node, "Project"))) {
     const std::string_view name = file_name(path, Syntax::windows);
     if (checked.truth != Truth::no) record_external(checked, path);
     if (import_customization(checked, path)) continue;
@@ -33,8 +33,7 @@ void Evaluation::read_import(const Element& import, int depth) {
 }
 
 void Evaluation::record_external(const Element& import, const std::string& path) {
-  const std::string folder = folder_of(import.document->path());
-  if (has_wildcard(path) || scope_.disk.find(folder, path)) return;
+  if (has_wildcard(path) || scope_.disk.find(parent_of(import.document->path(), platform::syntax), path)) return;
 
   ExternalImport external{.path = path, .place = import.place(), .is_conditional = import.truth != Truth::yes};
   external.is_missing = is_known(path);
@@ -42,7 +41,7 @@ void Evaluation::record_external(const Element& import, const std::string& path)
   const std::string_view written = trim(attribute_of(import.node, "Project"));
   const std::string_view name = written.starts_with("$(") ? between(written, "$(", ")") : "";
   if (is_property_name(name)) {
-    const std::string value = expand_at(import, fmt::format("$({})", name)).plain();
+    const std::string value = expand_without_origin(import, fmt::format("$({})", name)).plain();
     external.leading_property = name;
     external.rest = path.substr(std::min(value.size(), path.size()));
   }

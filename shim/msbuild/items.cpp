@@ -1,5 +1,6 @@
 // The second and third pass: item definitions, then items.
 #include <algorithm>
+#include <functional>
 
 #include "command/paths.hpp"
 #include "msbuild/evaluation.hpp"
@@ -32,10 +33,12 @@ std::optional<Value> well_known_metadata(std::string_view name, const Item& item
 }  // namespace
 
 void Evaluation::read_metadata(const Element& element, Values& values, const Item* item) {
-  scope_.metadata = [&](std::string_view name) -> std::optional<Value> {
+  const auto look_up = [&](std::string_view name) -> std::optional<Value> {
     if (depends_on_item(name)) return item ? well_known_metadata(name, *item, folder_) : std::nullopt;
     return item ? result.metadata(*item, name) : value_in(values, name);
   };
+  scope_.metadata = std::cref(look_up);
+
   const auto set = [&](const Element& at, std::string_view name, std::string_view text) {
     if (at.truth != Truth::no) assign(values, name, expand_at(at, text), at.truth);
   };
@@ -69,7 +72,7 @@ std::vector<std::size_t> Evaluation::items_matching(const Element& element, std:
     item_index_.emplace(key_of(result.items[i].type, result.items[i].include), i);
   }
   std::vector<std::size_t> found;
-  for (const std::string& pattern : expand_at(element, patterns).items()) {
+  for (const std::string& pattern : expand_list(element, patterns)) {
     Words keys = {key_of(element.node.name(), pattern)};
     if (pattern.starts_with("@(")) {
       keys.clear();
@@ -93,7 +96,7 @@ std::vector<std::size_t> Evaluation::items_matching(const Element& element, std:
 void Evaluation::add_items(const Element& element, std::string_view include) {
   Words excluded;
   if (const std::string_view exclude = attribute_of(element.node, "Exclude"); !exclude.empty()) {
-    for (const std::string& path : expand_at(element, exclude).items()) excluded.push_back(full_path(folder_, path));
+    for (const std::string& path : expand_list(element, exclude)) excluded.push_back(full_path(folder_, path));
   }
   const auto add = [&](std::string path, Values metadata, bool certain) {
     scope_.spend(cost_of_item * (1 + metadata.size()) + path.size() * (1 + excluded.size()));
@@ -105,7 +108,7 @@ void Evaluation::add_items(const Element& element, std::string_view include) {
     result.items.push_back(std::move(item));
   };
 
-  for (std::string& path : expand_at(element, include).items()) {
+  for (std::string& path : expand_list(element, include)) {
     if (path.starts_with("@(") && path.ends_with(')')) {
       const std::size_t count = result.items.size();
       scope_.spend(count);

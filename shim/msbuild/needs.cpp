@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <boost/regex.hpp>
+#include <span>
 
-#include "text/words.hpp"
 #include "toolkit/toolkit.hpp"
 
 namespace shim::msbuild {
@@ -48,18 +48,40 @@ const boost::regex& nvcc_pattern() {
   return pattern;
 }
 
-// Finds a toolkit's root: a variable in either syntax, or an absolute folder that ends in `CUDA\v10.1` or `cuda-10.1`.
+// A way to write a toolkit's root, with a text in lower case that each of its matches holds besides `cuda`.
+struct RootForm {
+  std::string_view mark;
+  std::string_view pattern;
+};
+
+// A root is a variable in either syntax, or an absolute folder that ends in `CUDA\v10.1` or `cuda-10.1`.
+constexpr RootForm root_variables[] = {{"$(cuda_", R"(\$\((CUDA_\w+)\))"}, {"%cuda_", R"(%(CUDA_\w+)%)"}};
+constexpr RootForm root_folder_starts[] = {
+    {":", R"(\b[a-z]:)"},
+    {"$(program", R"(\$\(Program\w+\))"},
+    {"%program", R"(%Program\w+%)"},
+    {"/", R"((?<![^\s"=;])(?=/\w+/))"},
+};
+constexpr std::string_view root_folder_end = R"([^:;"=<>|\r\n]{0,200}?[\\/]cuda(?:[\\/]+|[-_ ])?v?\d\d?\.\d(?![\w.]))";
+
+std::string any_of_forms(std::span<const RootForm> forms) {
+  Words patterns;
+  for (const RootForm& form : forms) patterns.emplace_back(form.pattern);
+  return join(patterns, "|");
+}
+
 const boost::regex& root_pattern() {
-  static const boost::regex pattern =
-      pattern_of(R"(\$\((CUDA_\w+)\)|%(CUDA_\w+)%|)"
-                 R"((?:\b[a-z]:|\$\(Program\w+\)|%Program\w+%|(?<![^\s"=;])(?=/\w+/))[^:;"=<>|\r\n]{0,200}?)"
-                 R"([\\/]cuda(?:[\\/]+|[-_ ])?v?\d\d?\.\d(?![\w.]))");
+  static const boost::regex pattern = pattern_of(
+      fmt::format("{}|(?:{}){}", any_of_forms(root_variables), any_of_forms(root_folder_starts), root_folder_end)
+          .c_str());
   return pattern;
 }
 
-// A test of lower-case text that is much quicker than a search with that pattern, and passes wherever it would match.
+// A test of lower-case text that is much quicker than a search with that pattern.
 bool may_hold_root(std::string_view text) {
-  return contains(text, "cuda") && contains_any(text, {"cuda_", ":", "/", "program"});
+  const auto has_mark = [&](const RootForm& form) { return contains(text, form.mark); };
+  return contains(text, "cuda") &&
+         (std::ranges::any_of(root_variables, has_mark) || std::ranges::any_of(root_folder_starts, has_mark));
 }
 
 // Collects the needs of one configuration from its properties, definitions and items.

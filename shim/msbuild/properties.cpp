@@ -72,15 +72,23 @@ Element Evaluation::with_condition(Element element) {
   return element;
 }
 
-Value Evaluation::expand_at(const Element& element, std::string_view text, bool is_default) {
+Value Evaluation::expand_without_origin(const Element& element, std::string_view text) {
   scope_.file = element.document->path();
   try {
-    Value value = expand(text, scope_);
-    value.origins.push_back(std::make_shared<const Origin>(Origin{element.place(), std::string(text), is_default}));
-    return value;
+    return expand(text, scope_);
   } catch (const Error& error) {
     throw FileError(element.place(), error.what());
   }
+}
+
+Value Evaluation::expand_at(const Element& element, std::string_view text, bool is_default) {
+  Value value = expand_without_origin(element, text);
+  value.origins.push_back(std::make_shared<const Origin>(Origin{element.place(), std::string(text), is_default}));
+  return value;
+}
+
+Words Evaluation::expand_list(const Element& element, std::string_view text) {
+  return expand_without_origin(element, text).items();
 }
 
 void Evaluation::assign(Values& values, std::string_view name, Value value, Truth truth) {

@@ -26,8 +26,10 @@ bool Value::is_written() const { return !origins.empty() && !origins.back()->is_
 
 Words Value::items() const {
   Words result;
-  for (const std::string_view item : split(text, ";")) {
-    if (!trim(item).empty()) result.push_back(unescape(trim(item)));
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find(';', start), text.size());
+    const std::string_view item = trim(std::string_view(text).substr(start, end - start));
+    if (!item.empty()) result.push_back(unescape(item));
   }
   return result;
 }
