@@ -64,13 +64,14 @@ function(shim_self_contained target)
                       "$<$<CONFIG:Release,MinSizeRel>:-Wl,--gc-sections;-s>")
 endfunction()
 
-# The GNU linker stores a string as the tail of any longer one, however far away. This keeps a target's strings together.
+# The GNU linker stores a string as the tail of any longer one, however far away. This keeps a target's strings with it.
 function(shim_keep_strings_together target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT WIN32 AND NOT NVCC_SHIM_SANITIZE)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-fno-merge-constants>)
   endif()
 endfunction()
 
+# Only the Linux release has been measured, so other builds keep their own level.
 function(shim_optimize_for_size target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT WIN32 AND NOT NVCC_SHIM_SANITIZE)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)

@@ -74,7 +74,11 @@ void show_from(const std::string& directory, std::string& path) {
 
 }  // namespace
 
-AuditSession::AuditSession(const Options& given) : options(given) { check_ignores(given.settings); }
+// Sources are searched for removed APIs only under --cuda.
+AuditSession::AuditSession(const Options& given)
+    : options(given), sources(disk, given.cuda.known() ? sources::Landmarks::kept : sources::Landmarks::left_out) {
+  check_ignores(given.settings);
+}
 
 const Toolkit& AuditSession::toolkit_for(Version own) {
   const Version version = options.cuda.known() ? options.cuda : own;

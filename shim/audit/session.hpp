@@ -35,7 +35,7 @@ class AuditSession {
 
   const Options& options;
   msbuild::Disk disk;
-  SourceIndex sources{disk};
+  SourceIndex sources;
   std::shared_ptr<buildfiles::TextFiles> files = std::make_shared<buildfiles::TextFiles>();
   Builds builds;
   std::vector<BuiltFileReport> built_files;

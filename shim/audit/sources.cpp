@@ -3,23 +3,18 @@
 #include "command/paths.hpp"
 
 namespace shim::audit {
-namespace {
-
-sources::SourceTree tree_on(msbuild::Disk& disk) {
-  return sources::SourceTree(
-      [&disk](const std::string& folder, const std::string& name) { return disk.find(folder, name); });
-}
-
-}  // namespace
 
 std::string name_key(std::string_view path) { return lower(file_name(path, Syntax::windows)); }
 
-SourceIndex::SourceIndex(msbuild::Disk& disk) : disk_(disk), tree_(tree_on(disk)) {}
+SourceIndex::SourceIndex(msbuild::Disk& disk, sources::Landmarks landmarks)
+    : disk_(disk),
+      tree_([&disk](const std::string& folder, const std::string& name) { return disk.find(folder, name); },
+            landmarks) {}
 
 void SourceIndex::clear() {
   reached.clear();
   projects_.clear();
-  tree_ = tree_on(disk_);
+  tree_.clear();
 }
 
 std::set<std::string> SourceIndex::cu_files_named(const Build& build) {

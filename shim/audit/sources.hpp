@@ -27,7 +27,7 @@ std::string name_key(std::string_view path);
 // Finds the sources of builds, and reads each file once.
 class SourceIndex {
  public:
-  explicit SourceIndex(msbuild::Disk& disk);
+  SourceIndex(msbuild::Disk& disk, sources::Landmarks landmarks);
 
   // The build's files, and the headers that they include.
   const std::vector<ProjectSource>& of(const Build& build);

@@ -1,5 +1,7 @@
 #include "command/quoting.hpp"
 
+#include <bitset>
+
 #include "text/windows_line.hpp"
 
 namespace shim {
@@ -22,6 +24,9 @@ struct Fields {
 
 Fields split_fields(std::string_view text, const Dialect& dialect) {
   Fields fields;
+  std::bitset<256> separates;
+  for (const char c : dialect.separators) separates.set(static_cast<unsigned char>(c));
+
   std::string word;
   bool quoted = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -36,7 +41,7 @@ Fields split_fields(std::string_view text, const Dialect& dialect) {
     } else if (c == '"') {
       quoted = !quoted;
       if (dialect.keeps_quotes) word += c;
-    } else if (quoted || !is_among(c, dialect.separators)) {
+    } else if (quoted || !separates[static_cast<unsigned char>(c)]) {
       word += c;
     } else if (!word.empty()) {
       fields.words.push_back(std::move(word));

@@ -286,9 +286,10 @@ ProjectFiles files_of(const Configuration& configuration) {
   ProjectFiles files;
   for (const Item& item : configuration.items) {
     const bool is_source = item.is("ClCompile") || item.is("CudaCompile");
-    const bool is_code = is_among(lower(extension_of(item.include)), {".h", ".hpp", ".cuh", ".inl", ".cu"});
     if (is_source && configuration.builds(item)) files.compiled.push_back(item.include);
-    if (is_code && !is_source) files.others.push_back(item.include);
+    if (!is_source && is_among(lower(extension_of(item.include)), {".h", ".hpp", ".cuh", ".inl", ".cu"})) {
+      files.others.push_back(item.include);
+    }
   }
   append(files.others, configuration.definition("ClCompile", "ForcedIncludeFiles").items());
 

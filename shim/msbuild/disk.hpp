@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "text/strings.hpp"
 
@@ -43,7 +44,7 @@ class Disk {
   std::shared_ptr<const Document> shared_document(const std::string& path);
 
  private:
-  std::map<std::string, std::map<std::string, std::string>> listings_;
+  std::unordered_map<std::string, std::map<std::string, std::string>> listings_;
   std::map<std::string, Words> matches_;
   std::map<std::string, std::shared_ptr<const Document>> documents_;
 };

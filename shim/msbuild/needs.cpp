@@ -6,6 +6,7 @@
 #include <boost/regex.hpp>
 #include <span>
 
+#include "text/words.hpp"
 #include "toolkit/toolkit.hpp"
 
 namespace shim::msbuild {
@@ -127,7 +128,7 @@ class NeedsReader {
   void read_item(const Item& item) {
     if (configuration_.metadata(item, "ExcludedFromBuild").is("true")) return;
     for (const auto& [type, name, use] : folder_settings) {
-      if (item.is(type)) read_folders(value_in(item.metadata, name), use);
+      if (!item.metadata.empty() && item.is(type)) read_folders(value_in(item.metadata, name), use);
     }
 
     if (item.is("CustomBuild")) {
@@ -139,6 +140,8 @@ class NeedsReader {
 
   void read_custom_rule(const Item& item) {
     const Value& command = configuration_.metadata(item, "CommandLineTemplate");
+    if (command.text.empty()) return;
+
     read_step(item.type, "CommandLineTemplate", command);
     if (contains(command.text, "-ccbin") && !boost::regex_search(command.plain(), nvcc_pattern())) {
       add_once(needs_.hidden_calls, command.place());
@@ -146,7 +149,7 @@ class NeedsReader {
   }
 
   void read_folders(const Value& list, Use use) {
-    if (!contains(lower(list.text), "cuda") && !contains(lower(list.text), "nvsdk")) return;
+    if (list.text.empty() || !contains_any(lower(list.text), {"cuda", "nvsdk"})) return;
     for (const std::string& entry : list.items()) {
       const std::string folder(trim(entry, "\" "));
       read_paths(folder, list, use);

@@ -71,7 +71,8 @@ struct DeclarationHead {
 // Walks the tokens of a file once, and keeps what an outline holds.
 class OutlineReader {
  public:
-  explicit OutlineReader(std::string_view text) : tokens_(tokenize(text)) {}
+  OutlineReader(std::string_view text, Landmarks landmarks)
+      : tokens_(tokenize(text)), seeks_apis_(landmarks == Landmarks::kept) {}
 
   Outline read() {
     for (; here_.at < tokens_.size(); ++here_.at) {
@@ -84,6 +85,7 @@ class OutlineReader {
         read_code(token);
       }
     }
+    if (!seeks_apis_) outline_.landmarks.clear();
     outline_.landmarks.shrink_to_fit();
     return std::move(outline_);
   }
@@ -264,7 +266,7 @@ class OutlineReader {
     } else if (token.kind == TokenKind::identifier) {
       if (const Keyword keyword = keyword_of(token.text); keyword != Keyword::none) note_keyword(keyword);
       if (may_be_of_cuda(token.text)) note_call(token);
-      if (may_be_api(token)) note_landmark();
+      if (seeks_apis_ && may_be_api(token)) note_landmark();
     }
   }
 
@@ -307,6 +309,7 @@ class OutlineReader {
   }
 
   std::vector<Token> tokens_;
+  bool seeks_apis_;
   TokenCursor here_{tokens_};
   Outline outline_;
 
@@ -327,6 +330,6 @@ class OutlineReader {
 
 }  // namespace
 
-Outline outline_of(std::string_view text) { return OutlineReader(text).read(); }
+Outline outline_of(std::string_view text, Landmarks landmarks) { return OutlineReader(text, landmarks).read(); }
 
 }  // namespace shim::sources

@@ -54,6 +54,9 @@ struct Outline {
   std::vector<Landmark> landmarks;  // They are in the order of the text.
 };
 
-Outline outline_of(std::string_view text);
+// Landmarks are much of an outline's cost, and only a search for removed APIs needs them.
+enum class Landmarks { kept, left_out };
+
+Outline outline_of(std::string_view text, Landmarks landmarks = Landmarks::kept);
 
 }  // namespace shim::sources

@@ -26,8 +26,13 @@ const SourceFile& SourceTree::read(const std::string& path) {
   const auto bytes =
       platform::is_file(native) ? platform::read_file_if_possible(native, max_source_bytes) : std::nullopt;
   file.is_read = bytes.has_value();
-  if (bytes) file.outline = outline_of(decode(*bytes));
+  if (bytes) file.outline = outline_of(decode(*bytes), landmarks_);
   return file;
+}
+
+void SourceTree::clear() {
+  headers_.clear();
+  files_.clear();
 }
 
 const SourceFile* SourceTree::find_in(const std::string& folder, const std::string& name) {

@@ -26,7 +26,8 @@ class SourceTree {
   using Finder = std::function<std::optional<std::string>(const std::string& folder, const std::string& name)>;
 
   SourceTree();
-  explicit SourceTree(Finder finder) : finder_(std::move(finder)) {}
+  explicit SourceTree(Finder finder, Landmarks landmarks = Landmarks::kept)
+      : finder_(std::move(finder)), landmarks_(landmarks) {}
 
   // The path is a full one.
   const SourceFile& read(const std::string& path);
@@ -35,10 +36,14 @@ class SourceTree {
   // system's headers, which are never read.
   const SourceFile* find_header(const SourceFile& from, const std::string& name, const Words& folders);
 
+  // Frees all that has been read.
+  void clear();
+
  private:
   const SourceFile* find_in(const std::string& folder, const std::string& name);
 
   Finder finder_;
+  Landmarks landmarks_ = Landmarks::kept;
   std::unordered_map<std::string, SourceFile> files_;
   std::unordered_map<std::string, bool> is_foreign_folder_;
   std::unordered_map<std::string, std::unordered_map<std::string, const SourceFile*>> headers_;  // By folder and name.
