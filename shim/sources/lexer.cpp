@@ -94,15 +94,12 @@ Lexer::Lexer(std::string_view text) : text_(text), at_(text.starts_with(byte_ord
   skip_splices();
 }
 
-Token Lexer::next() {
-  Token token;
-  read_into(token);
-  return token;
-}
-
 // Most tokens are a word or a sign of one character, with only white space before them and outside any directive. This
-// reads one of those without the general steps, and returns false for anything else.
-bool Lexer::read_plain_token(Token& token) {
+// hands one of those to `take` without the general steps, and returns false for anything else.
+template <class Take>
+bool Lexer::read_plain_token(Take take) {
+  if (in_directive_) return false;
+
   const std::string_view text = text_;
   std::size_t start = at_;
   std::size_t line = line_;
@@ -120,15 +117,26 @@ bool Lexer::read_plain_token(Token& token) {
   }
   if (end == text.size() || !ends_before(first, text[end])) return false;
 
-  token = {kind, {text.data() + start, end - start}, start, line};
+  take(kind, std::string_view(text.data() + start, end - start), start, line);
   at_ = end;
   line_ = line;
   starts_line_ = false;
   return true;
 }
 
-void Lexer::read_into(Token& token) {
-  if (in_directive_ || !read_plain_token(token)) read_any_token(token);
+Token Lexer::next() {
+  Token token;
+  if (!read_plain_token([&](auto... fields) { token = {fields...}; })) read_any_token(token);
+  return token;
+}
+
+void Lexer::append_rest(std::vector<Token>& tokens) {
+  do {
+    while (read_plain_token([&](auto... fields) { tokens.push_back({fields...}); })) {
+    }
+    read_any_token(tokens.emplace_back());
+  } while (tokens.back().kind != TokenKind::end);
+  tokens.pop_back();
 }
 
 void Lexer::read_any_token(Token& token) {
@@ -355,11 +363,7 @@ std::vector<Token> tokenize(std::string_view text) {
   constexpr std::size_t usual_bytes_per_token = 3;
   std::vector<Token> tokens;
   tokens.reserve(text.size() / usual_bytes_per_token);
-  Lexer lexer(text);
-  do {
-    lexer.read_into(tokens.emplace_back());
-  } while (tokens.back().kind != TokenKind::end);
-  tokens.pop_back();
+  Lexer(text).append_rest(tokens);
   return tokens;
 }
 

@@ -44,7 +44,7 @@ class Lexer {
   explicit Lexer(std::string_view text);
 
   Token next();
-  void read_into(Token& token);  // The same without a copy, which would take as long as the reading.
+  void append_rest(std::vector<Token>& tokens);  // All that are left, without the one of kind `end`.
 
  private:
   // How far the lexer has come towards a place where `<` opens a header name.
@@ -63,7 +63,8 @@ class Lexer {
   void skip_line_comment();
   void skip_block_comment();
 
-  bool read_plain_token(Token& token);
+  template <class Take>
+  bool read_plain_token(Take take);
   void read_any_token(Token& token);
   TokenKind read_token();
   TokenKind read_word();
