@@ -34,7 +34,8 @@ check_scripts() {
 # tidy BUILD [ARGUMENT...] checks the files named on standard input, the longest first.
 tidy() {
   xargs -r ls -S | xargs -r -n 1 -P "$(nproc)" clang-tidy --quiet --config-file=.clang-tidy -p "$@" \
-    --extra-arg={-Wno-unknown-warning-option,-Qunused-arguments} 2>&1 | sed '/^[0-9]* warnings\? generated/d'
+    --extra-arg={-Wno-unknown-warning-option,-Wno-ignored-optimization-argument,-Qunused-arguments} 2>&1 |
+    sed '/^[0-9]* warnings\? generated/d'
 }
 
 # The unity files that a build compiles now; its folder may hold older ones.

@@ -2,7 +2,10 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-namespace shim::sources {
+namespace shim::test {
+namespace {
+
+using sources::outline_of;
 
 TEST_CASE("an outline without landmarks keeps its other facts") {
   constexpr std::string_view text = R"(#include "a.h"
@@ -14,7 +17,7 @@ int main() { return cudaThreadExit(); }
 )";
   CHECK_FALSE(outline_of(text).landmarks.empty());
 
-  const Outline outline = outline_of(text, Landmarks::left_out);
+  const sources::Outline outline = outline_of(text, sources::Landmarks::left_out);
   CHECK(outline.landmarks.empty());
   CHECK(outline.has_device_code);
   REQUIRE(outline.includes.size() == 1);
@@ -23,4 +26,5 @@ int main() { return cudaThreadExit(); }
   CHECK(outline.calls[0].line == 6);
 }
 
-}  // namespace shim::sources
+}  // namespace
+}  // namespace shim::test
