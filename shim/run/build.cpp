@@ -7,7 +7,7 @@
 #include "platform/links.hpp"
 #include "run/absent.hpp"
 #include "run/command.hpp"
-#include "run/host_includes.hpp"
+#include "run/host_compile.hpp"
 #include "run/missing_variables.hpp"
 #include "run/path_mapping.hpp"
 #include "run/preloading.hpp"

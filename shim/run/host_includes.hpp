@@ -1,18 +1,13 @@
-// The rule `missing-include` for a C or C++ file that the host compiler builds directly, under `compat`.
+// Finds the standard headers that a C or C++ file needs and does not include, by asking its compiler.
 #pragma once
 
 #include "platform/process.hpp"
-#include "run/session.hpp"
 
 namespace shim::run {
 
-// The endings of the files that the rule serves. The preloaded library diverts a host compiler that is given one.
-Words host_source_extensions();
+// The headers that cure the file. There are none if it has another fault too, or if they could change its meaning.
+Words headers_to_add(const platform::Launch& compiler);
 
-// Whether these arguments of gcc or clang compile one such file, can do so twice, and are no build tool's probe.
-bool may_add_includes(const Words& arguments);
-
-// Runs the compiler as it was called. If that fails only for want of standard headers, runs it again with them.
-platform::Exit compile_adding_includes(const platform::Launch& compiler, const Session& session);
+platform::Launch with_headers(platform::Launch compiler, const Words& headers);
 
 }  // namespace shim::run

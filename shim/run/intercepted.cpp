@@ -10,7 +10,8 @@
 #include "proxy/proxy.hpp"
 #include "run/absent.hpp"
 #include "run/cmake.hpp"
-#include "run/host_includes.hpp"
+#include "run/host_compile.hpp"
+#include "run/host_cures.hpp"
 #include "run/make.hpp"
 #include "run/path_mapping.hpp"
 #include "run/preloading.hpp"
@@ -126,7 +127,7 @@ fs::path replacement_for_absent(const Start& start, const Session& session) {
                                 .variables = compiler.variables,
                                 .inherit_input = true,
                                 .direct_output = true};
-  platform::exit_as(compile_adding_includes(launch, session));
+  platform::exit_as(compile_with_cures(launch, session));
 }
 
 void adjust_host_compiler(Start& compiler, const Session& session) {
@@ -142,7 +143,7 @@ void adjust_host_compiler(Start& compiler, const Session& session) {
 
     // A child gets its path as argv[0], and clang tells C from C++ by that name.
     const bool keeps_name = file_name(compiler.program, Syntax::posix) == file_name(compiler.name, Syntax::posix);
-    if (keeps_name && !proxy::is_disabled() && may_add_includes(compiler.arguments)) {
+    if (keeps_name && !proxy::is_disabled() && may_compile_again(compiler.arguments)) {
       supervise_host_compiler(compiler, session);
     }
   }
