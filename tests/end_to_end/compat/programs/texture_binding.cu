@@ -27,10 +27,12 @@ void check_offsets() {
 
   EXPECT(cudaBindTexture(0, numbers, memory + 131), cudaErrorInvalidValue);
   EXPECT(cudaGetLastError(), cudaErrorInvalidValue);
+  EXPECT(ON_DEVICE(tex1Dfetch(numbers, 3)), 131);
 
   SUCCEEDS(cudaBindTexture2D(&offset, rows, memory + 2, 20, 8, 64 * sizeof(float)));
   EXPECT(offset, 2 * sizeof(float));
-  EXPECT(ON_DEVICE(tex2D(rows, 19 + 2, 3)), 3 * 64 + 21);
+  EXPECT(ON_DEVICE(tex2D(rows, 2, 3)), 3 * 64 + 2);
+  EXPECT(ON_DEVICE(tex2D(rows, 21, 3)), 3 * 64 + 19);
   SUCCEEDS(cudaBindTexture2D(0, rows, memory, rows.channelDesc, 5, 1, 5 * sizeof(float)));
   EXPECT(ON_DEVICE(tex2D(rows, 30, 0)), 4);
 
@@ -70,6 +72,14 @@ __device__ float sum(Numbers a, Numbers b) { return tex1Dfetch(a, 0) + tex1Dfetc
 }  // namespace outer
 
 texture<float> never_fetched;
+texture<signed char, 1, cudaReadModeNormalizedFloat> fractions;
+
+// The format that is bound says how memory is read, whatever the type of the reference.
+void check_other_format() {
+  unsigned short* const memory = device_copy(counting<unsigned short>(4, 13107));
+  SUCCEEDS(cudaBindTexture(0, fractions, memory, cudaCreateChannelDesc<unsigned short>()));
+  EXPECT_NEAR(ON_DEVICE(tex1Dfetch(fractions, 0)), 0.2, 1e-6);
+}
 
 void check_declarations() {
   const textureReference* found = 0;
@@ -140,6 +150,7 @@ int main() {
   if (!has_gpu()) return 0;
   check_offsets();
   check_rebinding();
+  check_other_format();
   check_declarations();
   check_extern();
   check_devices_and_threads();

@@ -52,19 +52,19 @@ inline cudaError_t get_limit(size_t& limit, cudaDeviceAttr attribute) {
 }
 
 // A texture starts at an aligned address. The caller adds the offset to its coordinates, so it must have asked for it.
-inline cudaError_t align(Binding& binding, size_t address, bool takes_offset) {
+inline cudaError_t find_offset(size_t& offset, const nvcc_shim_memory& memory, bool takes_offset) {
+  if (memory.kind != nvcc_shim_linear_memory && memory.kind != nvcc_shim_pitched_memory) return cudaSuccess;
+
   size_t alignment = 0;
   NVCC_SHIM_TRY(get_limit(alignment, cudaDevAttrTextureAlignment));
-  binding.offset = address % alignment;
-  return binding.offset == 0 || takes_offset ? cudaSuccess : cudaErrorInvalidValue;
+  offset = reinterpret_cast<size_t>(memory.address) % alignment;
+  return offset == 0 || takes_offset ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-inline cudaError_t bind_linear(const Driver& driver, Binding& binding, const nvcc_shim_memory& memory,
-                               bool takes_offset) {
+inline cudaError_t bind_linear(const Driver& driver, Binding& binding, const nvcc_shim_memory& memory) {
   const size_t address = reinterpret_cast<size_t>(memory.address);
   DriverArray format;
   NVCC_SHIM_TRY(translate_format(binding.format, format));
-  NVCC_SHIM_TRY(align(binding, address, takes_offset));
 
   // The texture ends with its allocation. The default size means no more than that, and may exceed what a GPU can bind.
   size_t size = memory.width;
@@ -86,13 +86,11 @@ inline cudaError_t bind_linear(const Driver& driver, Binding& binding, const nvc
   return driver.set_linear(&driver_offset, binding.handle, address - binding.offset, size + binding.offset);
 }
 
-inline cudaError_t bind_pitched(const Driver& driver, Binding& binding, const nvcc_shim_memory& memory,
-                                bool takes_offset) {
+inline cudaError_t bind_pitched(const Driver& driver, Binding& binding, const nvcc_shim_memory& memory) {
   const size_t address = reinterpret_cast<size_t>(memory.address);
   DriverArray shape;
   NVCC_SHIM_TRY(translate_format(binding.format, shape));
-  NVCC_SHIM_TRY(align(binding, address, takes_offset));
-  shape.width = memory.width + binding.offset / bytes_of(binding.format);
+  shape.width = memory.width;  // As in CUDA 11, it counts from the aligned address.
   shape.height = memory.height;
 
   // The pitch of a single row means nothing, and programs pass the row's length, which need not be aligned.
@@ -124,11 +122,14 @@ inline cudaError_t bind_array(const Driver& driver, Binding& binding, const nvcc
   return driver.set_array(binding.handle, memory.address, use_format_of_array);
 }
 
-// After a failure the reference counts as unbound.
+// As in CUDA 11, an unaligned address leaves the earlier binding, and any other failure leaves none. The format need
+// not be that of the reference's type: CUDA 11 insists on that, but older programs rely on binding another.
 inline cudaError_t bind_memory(const Driver& driver, Binding& binding, const nvcc_shim_memory& memory, bool is_surface,
                                bool takes_offset) {
+  size_t offset = 0;
+  NVCC_SHIM_TRY(find_offset(offset, memory, takes_offset));
   binding.kind = nvcc_shim_no_memory;
-  binding.offset = 0;
+  binding.offset = offset;
   binding.has_settings = false;
 
   size_t ignored = 0;
@@ -138,9 +139,9 @@ inline cudaError_t bind_memory(const Driver& driver, Binding& binding, const nvc
   if (!memory.format) return cudaErrorInvalidChannelDescriptor;
   binding.format = *memory.format;
   if (memory.kind == nvcc_shim_linear_memory) {
-    NVCC_SHIM_TRY(bind_linear(driver, binding, memory, takes_offset));
+    NVCC_SHIM_TRY(bind_linear(driver, binding, memory));
   } else if (memory.kind == nvcc_shim_pitched_memory) {
-    NVCC_SHIM_TRY(bind_pitched(driver, binding, memory, takes_offset));
+    NVCC_SHIM_TRY(bind_pitched(driver, binding, memory));
   } else {
     NVCC_SHIM_TRY(bind_array(driver, binding, memory, is_surface));
   }
