@@ -42,10 +42,6 @@ std::filesystem::path root_of_filter(const std::string& host_compiler) {
   return overlays_folder() / ("filter-" + fingerprint(stamp));
 }
 
-std::filesystem::path filter_for(const std::string& host_compiler) {
-  return root_of_filter(host_compiler) / path_inside_filter(host_compiler);
-}
-
 // Under --use-local-env nvcc.exe only looks for these files, and runs none of them. The first is Visual Studio 2015's.
 void create_vcvars_files(const std::filesystem::path& vc) {
   platform::make_private_folders(vc / "Auxiliary" / "Build");
@@ -90,10 +86,12 @@ void rewrite_file(const std::string& path, std::string (*rewrite)(std::string_vi
   if (rewritten != text) platform::replace_file(path, rewritten);
 }
 
+std::string rewrite_preprocessed(std::string_view text) { return unquote_symbols(add_masks_to_ptx(text)); }
+
 platform::Exit preprocess(const platform::Launch& launch, const Words& arguments) {
   if (const std::string file = preprocessed_file(arguments); !file.empty()) {
     const platform::Exit exit = platform::run(launch);
-    if (exit.succeeded()) rewrite_file(file, add_masks_to_ptx);
+    if (exit.succeeded()) rewrite_file(file, rewrite_preprocessed);
     return exit;
   }
 
@@ -103,13 +101,13 @@ platform::Exit preprocess(const platform::Launch& launch, const Words& arguments
     text += bytes;
     return true;
   });
-  return platform::write_bytes(platform::Stream::output, add_masks_to_ptx(text)) ? exit : platform::Exit{.code = 1};
+  return platform::write_bytes(platform::Stream::output, rewrite_preprocessed(text)) ? exit : platform::Exit{.code = 1};
 }
 
 }  // namespace
 
 Edits use_host_filter(const Command& command, const std::string& host_compiler) {
-  const std::filesystem::path filter = filter_for(host_compiler);
+  const std::filesystem::path filter = root_of_filter(host_compiler) / path_inside_filter(host_compiler);
   Edit edit{.reason = fmt::format("ran {} through a filter that rewrites what no header can reach", host_compiler),
             .added = {"-ccbin", filter.string()}};
   for (std::size_t index = 0; index < command.arguments().size(); ++index) {
@@ -126,15 +124,15 @@ Edits use_host_filter(const Command& command, const std::string& host_compiler) 
 }
 
 void create_host_filter(const std::string& host_compiler) {
-  const std::filesystem::path filter = filter_for(host_compiler);
+  const std::filesystem::path root = root_of_filter(host_compiler);
+  const std::filesystem::path filter = root / path_inside_filter(host_compiler);
   if (platform::is_file(filter)) return;
 
   const std::filesystem::path folder = filter.parent_path();
   platform::make_private_folders(folder);
   platform::replace_file(folder / compiler_file, parent_of(host_compiler, platform::syntax));
 
-  const std::filesystem::path vc = root_of_filter(host_compiler) / "VC";
-  if (platform::is_folder(vc)) create_vcvars_files(vc);
+  if (platform::is_folder(root / "VC")) create_vcvars_files(root / "VC");
 
   // Given a gcc, nvcc links with the g++ beside it.
   link_own_program(folder / replace_all(filter.filename().string(), "gcc", "g++"));

@@ -44,11 +44,12 @@ std::vector<const RemovedApi*> missing_apis_in(std::string_view text, const Tool
 // Some names are common words, and count only in the error that their absence causes.
 void note_names(std::string_view error, const Toolkit& toolkit, CompatNeeds& needs) {
   for (const RemovedApi* api : missing_apis_in(error, toolkit)) {
+    if (api->kind == ApiKind::symbol_call) continue;  // Its old form causes no error.
     if (api->kind == ApiKind::type_template && !contains(error, "is not a template")) continue;
     if (api->kind == ApiKind::ptx_instruction && !contains(error, "without '.sync'")) continue;
 
     needs.groups.insert(api->group);
-    needs.rewriting = needs.rewriting || api->kind == ApiKind::ptx_instruction;
+    needs.rewriting = needs.rewriting || api->needs_rewriting();
   }
 }
 

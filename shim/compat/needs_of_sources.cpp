@@ -68,7 +68,7 @@ class SourceReader {
     if (!api.is_restored() || api.kind == ApiKind::indirect_include) return;
 
     needs_.groups.insert(api.group);
-    needs_.rewriting = needs_.rewriting || api.kind == ApiKind::ptx_instruction;
+    needs_.rewriting = needs_.rewriting || api.needs_rewriting();
     if (api.group == ApiGroup::unmasked_warp) note_lockstep(*use.file, use.line, use.name + " has no mask");
   }
 

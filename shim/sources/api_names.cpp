@@ -141,6 +141,12 @@ bool has_old_arguments(const TokenCursor& name, const RemovedApi& api) {
   return api.fewest_arguments == 0 ? count == api.old_arguments : count < api.fewest_arguments;
 }
 
+// In the body of a macro, `#name` is a string too.
+bool has_string_as_symbol(const TokenCursor& name, const RemovedApi& api) {
+  const Token& symbol = name[distance_to_symbol(name, api)];
+  return symbol.kind == TokenKind::string || symbol.is("#");
+}
+
 bool is_use_of(const RemovedApi& api, const TokenCursor& name, CodeContext context) {
   const bool is_member = name[-1].is(".") || name[-1].is("->");
   if (api.kind == ApiKind::field || is_member) return api.kind == ApiKind::field && is_member;
@@ -153,6 +159,7 @@ bool is_use_of(const RemovedApi& api, const TokenCursor& name, CodeContext conte
     case ApiKind::device_function: return name[1].is("(");
     case ApiKind::device_call: return name[1].is("(") && context.in_device_function;
     case ApiKind::signature: return name[1].is("(") && has_old_arguments(name, api);
+    case ApiKind::symbol_call: return has_string_as_symbol(name, api);
     case ApiKind::type_template: return has_template_arguments(name);
     case ApiKind::header:
     case ApiKind::ptx_instruction: return false;
@@ -229,6 +236,20 @@ std::optional<Landmark> landmark_at(const TokenCursor& cursor, CodeContext conte
   Landmark use = landmark_for(Landmark::Kind::use, token, std::move(name), api);
   if (api->kind == ApiKind::field) use.text = object_of(cursor);
   return use;
+}
+
+std::ptrdiff_t distance_to_symbol(const TokenCursor& name, const RemovedApi& api) {
+  int argument = 0;
+  int depth = name[1].is("(") ? 1 : 0;
+  for (std::ptrdiff_t at = 2; depth > 0 && at < farthest_token; ++at) {
+    if (argument == api.symbol_argument) return at;
+
+    const std::string_view text = name[at].text;
+    if (is_among(text, {"(", "[", "{"})) ++depth;
+    if (is_among(text, {")", "]", "}"})) --depth;
+    if (text == "," && depth == 1) ++argument;
+  }
+  return 0;
 }
 
 std::optional<Landmark> landmark_in_namespace(const TokenCursor& cursor, std::string_view scope) {

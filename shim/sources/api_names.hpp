@@ -32,6 +32,9 @@ bool may_make_landmark(const Token& name);
 // The landmark that an identifier or a string makes, if it makes one.
 std::optional<Landmark> landmark_at(const TokenCursor& cursor, CodeContext context);
 
+// For a call of a `symbol_call`, the distance from its name to the first token of the symbol. It is 0 if there is none.
+std::ptrdiff_t distance_to_symbol(const TokenCursor& name, const RemovedApi& api);
+
 // The landmark for a name that stands alone after `using namespace scope`.
 std::optional<Landmark> landmark_in_namespace(const TokenCursor& cursor, std::string_view scope);
 

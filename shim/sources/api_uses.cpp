@@ -207,7 +207,7 @@ class PreprocessorPass {
 
   bool concerns_this_pass(const RemovedApi& api) const {
     const bool needs_nvcc = api.kind == ApiKind::device_function || api.kind == ApiKind::indirect_include ||
-                            api.group == ApiGroup::version_macro;
+                            api.kind == ApiKind::symbol_call || api.group == ApiGroup::version_macro;
     if (!api.is_missing_in(compilation_.cuda) || (needs_nvcc && !compilation_.is_cuda)) return false;
     return gpu_ >= api.from_gpu && (gpu_ != 0 || api.kind != ApiKind::device_call);
   }
@@ -240,6 +240,7 @@ class PreprocessorPass {
     const bool is_in_header = candidate.file != source_ && api.from_gpu != 0;
     const bool fails_only_if_called = is_in_header && (use.is_in_template || !use.name.starts_with("__shfl"));
     if (api.kind == ApiKind::ptx_instruction || fails_only_if_called) return "if a kernel calls this code";
+    if (api.kind == ApiKind::symbol_call) return "if the program makes this call";
     if (api.kind == ApiKind::indirect_include) return "unless another header includes it";
     if (api.kind == ApiKind::field && !is_of_owner) return fmt::format("if `{}` is a {}", use.text, api.owner);
     return "";

@@ -26,6 +26,7 @@ constexpr auto api_groups = std::to_array<GroupNames>({
     {ApiGroup::versioned_names, "versioned-names", "names that end in _v2"},
     {ApiGroup::batched_copies, "batched-copies", "the old batched copies"},
     {ApiGroup::launches, "launches", "the old launch calls"},
+    {ApiGroup::symbol_names, "symbol-names", "device variables that are named by a string"},
     {ApiGroup::cooperative_groups, "cooperative-groups", "removed parts of cooperative groups"},
     {ApiGroup::enumerators, "enumerators", "removed enumerators"},
     {ApiGroup::intrinsics, "intrinsics", "renamed intrinsics"},
@@ -137,6 +138,9 @@ std::string describe_removal(const RemovedApi& api, std::string_view name) {
   switch (api.kind) {
     case ApiKind::field: return fmt::format("{}::{} was removed in CUDA {}.", api.owner, name, release);
     case ApiKind::signature: return fmt::format("The parameters of {} changed in CUDA {}.", name, release);
+    case ApiKind::symbol_call:
+      return fmt::format("{} compiles with a string as its symbol, but has failed with one since CUDA {}.", name,
+                         release);
     case ApiKind::device_call: return fmt::format("Calling {} in device code was removed in CUDA {}.", name, release);
     case ApiKind::indirect_include:
       return fmt::format("{} needs <{}>, which the toolkit's headers no longer include from CUDA {} on.", name,

@@ -21,6 +21,7 @@ enum class ApiKind {
   type_template,     // A class template whose name is a common word, so it counts only before `<`.
   header,            // A file, named as in `#include`.
   signature,         // A function that still exists with other parameters.
+  symbol_call,       // A function that once took the name of a device variable as a string, and now fails with one.
   device_call,       // A host function that device code can no longer call.
   ptx_instruction,   // An instruction of inline PTX, which now exists only with `.sync` after this name.
   indirect_include,  // A name whose header, `replacement`, the toolkit's own headers no longer include.
@@ -37,6 +38,7 @@ enum class ApiGroup {
   versioned_names,
   batched_copies,
   launches,
+  symbol_names,
   cooperative_groups,
   enumerators,
   intrinsics,
@@ -94,8 +96,13 @@ struct RemovedApi {
   // For a changed signature without `fewest_arguments`, the count that marks a call as old, if there is one.
   int old_arguments = 0;
 
+  int symbol_argument = 0;  // Which argument of a `symbol_call` is the symbol, counted from 0.
+
   bool is_rename() const { return cure == ApiCure::rename || cure == ApiCure::rename_only; }
   bool is_restored() const { return cure == ApiCure::compat || cure == ApiCure::rename; }
+
+  // No header can restore it, so the preprocessed text must be changed.
+  bool needs_rewriting() const { return kind == ApiKind::ptx_instruction || kind == ApiKind::symbol_call; }
 
   // A release that is not known may lack anything.
   bool is_missing_in(Version release) const { return !release.known() || release >= removed_in; }

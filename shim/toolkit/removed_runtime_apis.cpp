@@ -16,6 +16,7 @@ std::span<const RemovedApi> removed_runtime_apis() {
   constexpr std::string_view driver_edge_data = "a CUgraphEdgeData pointer, which may be null";
   constexpr std::string_view no_failure_index = "the same arguments without failIdx";
   constexpr std::string_view each_device = "cudaLaunchCooperativeKernel on each device";
+  constexpr std::string_view no_quotes = "the variable itself, without quotes";
   constexpr std::string_view properties = "cudaDeviceProp";
 
   // clang-format off
@@ -95,6 +96,13 @@ std::span<const RemovedApi> removed_runtime_apis() {
       {"__CUDACC_VER__", macro, {9, 0}, version_macro, compat, "__CUDACC_VER_MAJOR__ and __CUDACC_VER_MINOR__"},
       {"cudaProfilerInitialize", function, {12, 0}, profiler, none, "Nsight Systems, with cudaProfilerStart and cudaProfilerStop"},
       {"cudaDeviceSynchronize", device_call, {12, 0}, dynamic_parallelism, none, "cudaStreamTailLaunch for the work that must wait, or synchronize on the host"},
+
+      {"cudaMemcpyToSymbol", symbol_call, {5, 0}, symbol_names, compat, no_quotes},
+      {"cudaMemcpyToSymbolAsync", symbol_call, {5, 0}, symbol_names, compat, no_quotes},
+      {"cudaMemcpyFromSymbol", symbol_call, {5, 0}, symbol_names, compat, no_quotes, {}, 0, 0, 0, 1},
+      {"cudaMemcpyFromSymbolAsync", symbol_call, {5, 0}, symbol_names, compat, no_quotes, {}, 0, 0, 0, 1},
+      {"cudaGetSymbolAddress", symbol_call, {5, 0}, symbol_names, compat, no_quotes, {}, 0, 0, 0, 1},
+      {"cudaGetSymbolSize", symbol_call, {5, 0}, symbol_names, compat, no_quotes, {}, 0, 0, 0, 1},
 
       {"this_multi_grid", device_function, {13, 0}, cooperative_groups, none, "this_grid, and events or atomics between devices"},
       {"multi_grid_group", type, {13, 0}, cooperative_groups, none, "grid_group, and events or atomics between devices"},

@@ -43,6 +43,21 @@ TEST_CASE("other text is not rewritten") {
   }
 }
 
+TEST_CASE("a string that names a symbol becomes the global variable") {
+  CHECK(compat::unquote_symbols(R"(cudaMemcpyToSymbol("c", c, 4); cudaGetSymbolSize(f(a, "b"), "c");)") ==
+        R"(cudaMemcpyToSymbol(::c, c, 4); cudaGetSymbolSize(f(a, "b"), ::c);)");
+  CHECK(compat::unquote_symbols("cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, \"d_\"\n\"sum\", 4);") ==
+        "cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, ::d_sum\n, 4);");
+}
+
+TEST_CASE("a string that is not the symbol stays") {
+  for (const std::string_view text :
+       {R"(cudaMemcpyToSymbol(greeting, "hello", 6);)", R"(own.cudaMemcpyToSymbol("c", c, 4);)",
+        R"(cudaGetSymbolSize(&size); puts(a, "c");)", R"(log(cudaMemcpyToSymbol, "c");)", "cudaMemcpyToSymbol("}) {
+    CHECK(compat::unquote_symbols(text) == text);
+  }
+}
+
 TEST_CASE("an extern texture and its definition become one variable") {
   CHECK(
       compat::join_extern_references(

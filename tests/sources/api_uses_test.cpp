@@ -46,6 +46,8 @@ TEST_CASE_METHOD(UsesFixture, "a removed name counts only where it means the API
       {"float saturate(float x); float y = saturate(2);", ""},
       {"float y = saturate(2) + math::saturate(3);", "saturate:1"},
       {"cuCtxCreate(&c, f(1, 2), d);\ncuCtxCreate(&c, 0, 0, d);", "cuCtxCreate:1"},
+      {"cudaMemcpyToSymbol(c, \"text\", 5);\ncudaMemcpyFromSymbol(f(a, b), \"c\", 4);", "cudaMemcpyFromSymbol:2?"},
+      {"#define COPY(x) cudaMemcpyToSymbol(#x, &x, 4)", "cudaMemcpyToSymbol:1?"},
       {"cudaMemPrefetchAsync(p, n, device, stream);", "cudaMemPrefetchAsync:1"},
       {"cudaMemLocation at; cudaMemAdvise(p, n, advice, at);", ""},
       {"__global__ void k() { if (a) {}\ncudaDeviceSynchronize(); }\nvoid f() { cudaDeviceSynchronize(); }",

@@ -121,6 +121,7 @@ bool fits(const RemovedApi& api, NameUse use, std::string_view line) {
     case ApiKind::type_template: return use == NameUse::template_name;
     case ApiKind::header:
     case ApiKind::signature:
+    case ApiKind::symbol_call:
     case ApiKind::device_call:
     case ApiKind::ptx_instruction: return false;
     default: return use != NameUse::member;

@@ -32,6 +32,18 @@ TEST_CASE("unmasked shuffles and votes, inline PTX, intrinsics and pointer attri
   project.check_numbers("device_code");
 }
 
+TEST_CASE("device variables that are named by a string") {
+  const OldProject project;
+  project.nvcc({"--default-stream", "per-thread", "symbol_names.cu", "-o", "names"}).must_succeed();
+  CHECK(project.rules_applied("compat:") == "compat:symbol-names");
+  project.check_numbers("names");
+
+  project.write("unknown.cu", "void set(int n) {\n  cudaMemcpyToSymbol(\"elsewhere\", &n, sizeof n);\n}\n");
+  const Result unknown = project.nvcc({"-c", "unknown.cu"});
+  CHECK(unknown.code != 0);
+  CHECK(unknown.says("unknown.cu(2): error: the global scope has no \"elsewhere\""));
+}
+
 TEST_CASE("the oldest and the newest toolkit compile the same device code") {
   for (const char* release : {"12.0", "13.2"}) {
     const OldProject project(real_nvcc(release));
