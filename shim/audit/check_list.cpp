@@ -33,6 +33,8 @@ constexpr auto check_table = std::to_array<CheckInfo>({
     {CheckId::library_standard, "library-standard", "C++ standards that are too old for Thrust",
      "The toolkit's headers stop the compile with an #error.", stops_build},
     {CheckId::removed_api, "removed-api", "Removed APIs", "The sources no longer compile.", stops_build},
+    {CheckId::string_symbol, "string-symbol", "Device variables that are named by a string",
+     "The call compiles and then fails, so a program that ignores the error computes with the wrong data."},
     {CheckId::dll_copy, "dll-copy", "Copies of DLLs that have moved", "The build event fails with MSB3073.",
      stops_build},
     {CheckId::no_ptx, "no-ptx", "Code that newer GPUs cannot run",

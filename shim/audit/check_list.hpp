@@ -18,6 +18,7 @@ enum class CheckId {
   retry_flag,
   library_standard,
   removed_api,
+  string_symbol,
   dll_copy,
   no_ptx,
   mixed_architectures,

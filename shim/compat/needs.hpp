@@ -18,6 +18,7 @@ struct CompatNeeds {
   bool rewriting = false;
 
   std::string lockstep;  // The first place that counts on a warp's lockstep, in words. It is empty if there is none.
+  std::string string_symbol;  // Likewise the first call that names a device variable by a string.
 };
 
 // Reads the command's sources and the project's headers that they include.

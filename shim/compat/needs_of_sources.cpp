@@ -70,6 +70,9 @@ class SourceReader {
     needs_.groups.insert(api.group);
     needs_.rewriting = needs_.rewriting || api.needs_rewriting();
     if (api.group == ApiGroup::unmasked_warp) note_lockstep(*use.file, use.line, use.name + " has no mask");
+    if (api.kind == ApiKind::symbol_call && needs_.string_symbol.empty()) {
+      needs_.string_symbol = describe_place(*use.file, use.line, use.name + " is given a string as its symbol");
+    }
   }
 
   void note_warp_code(const sources::TranslationUnit& unit) {
@@ -93,9 +96,12 @@ class SourceReader {
   }
 
   void note_lockstep(const sources::SourceFile& file, std::size_t line, std::string_view what) {
-    if (!needs_.lockstep.empty()) return;
+    if (needs_.lockstep.empty()) needs_.lockstep = describe_place(file, line, what);
+  }
+
+  std::string describe_place(const sources::SourceFile& file, std::size_t line, std::string_view what) const {
     const std::string path = relative_to(command_.call().directory, file.path, command_.syntax());
-    needs_.lockstep = fmt::format("{}:{}: {}", path, line, what);
+    return fmt::format("{}:{}: {}", path, line, what);
   }
 
   const Command& command_;

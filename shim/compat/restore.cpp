@@ -18,6 +18,7 @@ constexpr std::string_view filter_rule = "compat-rewriting";
 constexpr std::string_view vendored_rule = "vendored-cub";
 constexpr std::string_view deprecations_rule = "new-deprecations";
 constexpr std::string_view lockstep_rule = "warp-lockstep";
+constexpr std::string_view string_symbol_rule = "string-symbol";
 
 std::string rule_of(ApiGroup group) { return fmt::format("{}:{}", overlay_rule, name_of(group)); }
 
@@ -74,6 +75,14 @@ Edits warn_of_lockstep(const std::string& place) {
            .warning = Code::warp_lockstep}};
 }
 
+Edits warn_of_string_symbol(const std::string& place) {
+  return {{.reason =
+               fmt::format("{}. That is cured only where a CUDA file has declared the global variable earlier, and any "
+                           "other such call fails when it runs; pass the variable without quotes",
+                           place),
+           .warning = Code::string_symbol}};
+}
+
 // An old project's -Werror was not meant for what CUDA and the C++ library have deprecated since. A command that
 // names deprecations in a -Werror flag does mean them, so it is left alone.
 Edits allow_deprecations(const Command& command, std::string_view output) {
@@ -96,6 +105,9 @@ void restore_needed_apis(const CompatNeeds& needs, rules::Repaired& repaired, co
 
   const bool warns = !needs.lockstep.empty() && !was_applied(repaired.changes, lockstep_rule);
   if (warns && context.settings.enables(lockstep_rule)) repaired.apply(lockstep_rule, warn_of_lockstep(needs.lockstep));
+  if (!needs.string_symbol.empty() && context.settings.enables(string_symbol_rule)) {
+    repaired.apply(string_symbol_rule, warn_of_string_symbol(needs.string_symbol));
+  }
 }
 
 }  // namespace

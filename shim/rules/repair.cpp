@@ -76,7 +76,7 @@ constexpr auto cures = std::to_array<Cure>({
 // The rules that folders such as `host` and `compat` apply. They are listed here so that `disable` accepts them.
 constexpr auto other_rule_names =
     std::to_array<std::string_view>({"host-environment", "host-compiler", "cacheable", "threads", "overlap",
-                                     "warp-lockstep", "vendored-cub", "new-deprecations"});
+                                     "warp-lockstep", "string-symbol", "vendored-cub", "new-deprecations"});
 
 // One repair can uncover the next, as an en dash inside a fused word does, so the rules run until none finds anything.
 constexpr int most_passes = 8;

@@ -141,10 +141,12 @@ bool has_old_arguments(const TokenCursor& name, const RemovedApi& api) {
   return api.fewest_arguments == 0 ? count == api.old_arguments : count < api.fewest_arguments;
 }
 
-// In the body of a macro, `#name` is a string too.
-bool has_string_as_symbol(const TokenCursor& name, const RemovedApi& api) {
-  const Token& symbol = name[distance_to_symbol(name, api)];
-  return symbol.kind == TokenKind::string || symbol.is("#");
+// In the body of a macro, `#name` is a string too. Elsewhere a single name may be a macro for one.
+bool may_have_string_as_symbol(const TokenCursor& name, const RemovedApi& api, CodeContext context) {
+  const std::span<const Token> symbol = symbol_of_call(name, api);
+  if (symbol.empty()) return false;
+  if (string_in(symbol)) return true;
+  return context.in_macro_body ? symbol.front().is("#") : symbol.size() == 1;
 }
 
 bool is_use_of(const RemovedApi& api, const TokenCursor& name, CodeContext context) {
@@ -159,7 +161,7 @@ bool is_use_of(const RemovedApi& api, const TokenCursor& name, CodeContext conte
     case ApiKind::device_function: return name[1].is("(");
     case ApiKind::device_call: return name[1].is("(") && context.in_device_function;
     case ApiKind::signature: return name[1].is("(") && has_old_arguments(name, api);
-    case ApiKind::symbol_call: return has_string_as_symbol(name, api);
+    case ApiKind::symbol_call: return may_have_string_as_symbol(name, api, context);
     case ApiKind::type_template: return has_template_arguments(name);
     case ApiKind::header:
     case ApiKind::ptx_instruction: return false;
@@ -235,21 +237,40 @@ std::optional<Landmark> landmark_at(const TokenCursor& cursor, CodeContext conte
 
   Landmark use = landmark_for(Landmark::Kind::use, token, std::move(name), api);
   if (api->kind == ApiKind::field) use.text = object_of(cursor);
+  if (api->kind == ApiKind::symbol_call) {
+    const std::span<const Token> symbol = symbol_of_call(cursor, *api);
+    if (!string_in(symbol)) use.text = symbol.front().spelling();
+  }
   return use;
 }
 
-std::ptrdiff_t distance_to_symbol(const TokenCursor& name, const RemovedApi& api) {
+std::span<const Token> symbol_of_call(const TokenCursor& name, const RemovedApi& api) {
   int argument = 0;
   int depth = name[1].is("(") ? 1 : 0;
-  for (std::ptrdiff_t at = 2; depth > 0 && at < farthest_token; ++at) {
-    if (argument == api.symbol_argument) return at;
-
+  std::ptrdiff_t first = 2;
+  for (std::ptrdiff_t at = first; depth > 0 && at < farthest_token; ++at) {
     const std::string_view text = name[at].text;
     if (is_among(text, {"(", "[", "{"})) ++depth;
     if (is_among(text, {")", "]", "}"})) --depth;
-    if (text == "," && depth == 1) ++argument;
+
+    const bool ends_argument = depth == 0 || (text == "," && depth == 1);
+    if (!ends_argument) continue;
+    if (argument++ == api.symbol_argument) return {&name[first], &name[at]};
+    first = at + 1;
   }
-  return 0;
+  return {};
+}
+
+std::optional<std::string> string_in(std::span<const Token> argument) {
+  std::optional<std::string> text;
+  for (const Token& token : argument) {
+    if (token.kind == TokenKind::string) {
+      text = text.value_or("") + token.content();
+    } else if (!is_among(token.text, {"(", ")", "const", "char", "void", "*"})) {
+      return std::nullopt;
+    }
+  }
+  return text;
 }
 
 std::optional<Landmark> landmark_in_namespace(const TokenCursor& cursor, std::string_view scope) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sources/lexer.hpp"
@@ -23,6 +24,7 @@ struct CodeContext {
   bool in_device_function = false;
   bool in_assembly = false;
   bool in_enum = false;  // It is the body of an enum.
+  bool in_macro_body = false;
   bool starts_macro_body = false;
 };
 
@@ -32,8 +34,11 @@ bool may_make_landmark(const Token& name);
 // The landmark that an identifier or a string makes, if it makes one.
 std::optional<Landmark> landmark_at(const TokenCursor& cursor, CodeContext context);
 
-// For a call of a `symbol_call`, the distance from its name to the first token of the symbol. It is 0 if there is none.
-std::ptrdiff_t distance_to_symbol(const TokenCursor& name, const RemovedApi& api);
+// For a call of a `symbol_call`, the tokens of its symbol argument. It is empty if the name is not called.
+std::span<const Token> symbol_of_call(const TokenCursor& name, const RemovedApi& api);
+
+// The text of an argument that consists of string literals, perhaps in parentheses or cast to another pointer.
+std::optional<std::string> string_in(std::span<const Token> argument);
 
 // The landmark for a name that stands alone after `using namespace scope`.
 std::optional<Landmark> landmark_in_namespace(const TokenCursor& cursor, std::string_view scope);

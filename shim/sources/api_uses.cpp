@@ -207,9 +207,16 @@ class PreprocessorPass {
 
   bool concerns_this_pass(const RemovedApi& api) const {
     const bool needs_nvcc = api.kind == ApiKind::device_function || api.kind == ApiKind::indirect_include ||
-                            api.kind == ApiKind::symbol_call || api.group == ApiGroup::version_macro;
+                            api.group == ApiGroup::version_macro;
     if (!api.is_missing_in(compilation_.cuda) || (needs_nvcc && !compilation_.is_cuda)) return false;
     return gpu_ >= api.from_gpu && (gpu_ != 0 || api.kind != ApiKind::device_call);
+  }
+
+  // A call whose symbol is a single name counts only if that name is a macro for a string.
+  bool passes_variable_as_symbol(const Landmark& use) const {
+    if (use.api->kind != ApiKind::symbol_call || use.kind != Kind::use || use.text.empty()) return false;
+    const auto macro = macros_.find(use.text);
+    return macro == macros_.end() || !macro->second.body.starts_with('"');
   }
 
   // The result is empty if the name is no use after all, and else the doubt about it.
@@ -226,6 +233,7 @@ class PreprocessorPass {
     if (is_own_macro || (own_names_.contains(use.name) && !is_of_owner)) return std::nullopt;
     if (api.kind == ApiKind::field && !has_owner) return std::nullopt;
     if (api.kind == ApiKind::indirect_include && includes(api.replacement)) return std::nullopt;
+    if (passes_variable_as_symbol(use)) return std::nullopt;
 
     const bool knows_locations = variables_.contains("cudaMemLocation") || variables_.contains("CUmemLocation");
     if (api.kind == ApiKind::signature && api.group == ApiGroup::managed_memory && knows_locations) return std::nullopt;
@@ -240,7 +248,6 @@ class PreprocessorPass {
     const bool is_in_header = candidate.file != source_ && api.from_gpu != 0;
     const bool fails_only_if_called = is_in_header && (use.is_in_template || !use.name.starts_with("__shfl"));
     if (api.kind == ApiKind::ptx_instruction || fails_only_if_called) return "if a kernel calls this code";
-    if (api.kind == ApiKind::symbol_call) return "if the program makes this call";
     if (api.kind == ApiKind::indirect_include) return "unless another header includes it";
     if (api.kind == ApiKind::field && !is_of_owner) return fmt::format("if `{}` is a {}", use.text, api.owner);
     return "";

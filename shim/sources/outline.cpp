@@ -271,7 +271,8 @@ class OutlineReader {
   }
 
   void note_landmark() {
-    context_.starts_macro_body = !macro_.empty() && here_.at == macro_body_;
+    context_.in_macro_body = !macro_.empty();
+    context_.starts_macro_body = context_.in_macro_body && here_.at == macro_body_;
     std::optional<Landmark> landmark = landmark_at(here_, context_);
     for (const std::string_view scope : open_namespaces_) {
       if (!landmark) landmark = landmark_in_namespace(here_, scope);

@@ -31,7 +31,7 @@ struct Landmark {
     own_name,   // The source declares something under the name of a removed API.
     namesake,   // It declares a variable under the name of a removed function.
     variable,   // `name` is declared with `text`, a type that tells old uses from new ones.
-    use,        // For a field, `text` is the name of the object.
+    use,        // `text` is the name of a field's object, or a `symbol_call`'s symbol if that is no string.
     macro_use,  // The same in the body of the macro that `text` names.
   };
 

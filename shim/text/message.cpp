@@ -29,6 +29,7 @@ constexpr auto titles = std::to_array<CodeTitle>({
     {Code::layout_for_host_only, "A flag that changes the layout of data reaches only host code"},
     {Code::library_replaced, "A library that the toolkit has removed was replaced or left out"},
     {Code::warp_lockstep, "Old code counts on the threads of a warp running in lockstep"},
+    {Code::string_symbol, "Old code names a device variable by a string"},
     {Code::vendored_library_skipped, "The toolkit's CUB and Thrust were used in place of the project's older copy"},
     {Code::project_retargeted, "A project was built with other tools than it asks for"},
     {Code::include_added, "A standard header that the code lacks was included"},

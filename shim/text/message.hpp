@@ -29,6 +29,7 @@ enum class Code {
   layout_for_host_only = 2010,
   library_replaced = 2011,
   warp_lockstep = 2020,
+  string_symbol = 2021,
   vendored_library_skipped = 2029,
   project_retargeted = 2040,
   include_added = 2060,

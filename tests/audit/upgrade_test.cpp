@@ -55,6 +55,12 @@ TEST_CASE_METHOD(UpgradeFixture, "the verdict on a command is the toolkit's") {
   }
 }
 
+TEST_CASE_METHOD(UpgradeFixture, "a string as a symbol is a warning, and the project still builds") {
+  box.write("old.cu", "void f(int n) { cudaMemcpyToSymbol(\"count\", &n, 4); }");
+  CHECK(summary_of("Makefile", "all:\n\tnvcc -c old.cu\n") == "warning string-symbol");
+  CHECK(run().count(Verdict::builds) == 1);
+}
+
 TEST_CASE_METHOD(UpgradeFixture, "a source is an error only where the default build compiles it") {
   box.write("old.cu", "void f() { cudaThreadExit(); }");
   box.write("new.cu", "#include <thrust/sort.h>\n#ifndef MODERN\ntexture<int> t;\n#endif");

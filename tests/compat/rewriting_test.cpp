@@ -13,6 +13,11 @@ std::string with_masks(std::string_view text) {
   return replace_all(compat::add_masks_to_ptx(text), "nvcc_shim_mask", "m");
 }
 
+std::string unquoted(std::string_view call) {
+  const std::string declarations = "__attribute__((constant)) float c[4], d_sum; ";
+  return compat::unquote_symbols(declarations + std::string(call)).substr(declarations.size());
+}
+
 std::size_t exchange_in(std::string_view body) {
   return compat::first_unsynchronized_exchange("__device__ void f(int t) {\n" + std::string(body) + "}").value_or(0);
 }
@@ -44,17 +49,37 @@ TEST_CASE("other text is not rewritten") {
 }
 
 TEST_CASE("a string that names a symbol becomes the global variable") {
-  CHECK(compat::unquote_symbols(R"(cudaMemcpyToSymbol("c", c, 4); cudaGetSymbolSize(f(a, "b"), "c");)") ==
-        R"(cudaMemcpyToSymbol(::c, c, 4); cudaGetSymbolSize(f(a, "b"), ::c);)");
-  CHECK(compat::unquote_symbols("cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, \"d_\"\n\"sum\", 4);") ==
-        "cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, ::d_sum\n, 4);");
+  CHECK(unquoted(R"(cudaMemcpyToSymbol("c", c, 4);)") == "cudaMemcpyToSymbol((const void*)&::c, c, 4);");
+  CHECK(unquoted(R"(cudaGetSymbolSize(f(a, "b"), (char*)("c"));)") ==
+        R"(cudaGetSymbolSize(f(a, "b"), (const void*)&::c);)");
+  CHECK(unquoted("cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, \"d_\"\n\"sum\", 4);") ==
+        "cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, (const void*)&::d_sum\n, 4);");
 }
 
 TEST_CASE("a string that is not the symbol stays") {
   for (const std::string_view text :
-       {R"(cudaMemcpyToSymbol(greeting, "hello", 6);)", R"(own.cudaMemcpyToSymbol("c", c, 4);)",
-        R"(cudaGetSymbolSize(&size); puts(a, "c");)", R"(log(cudaMemcpyToSymbol, "c");)", "cudaMemcpyToSymbol("}) {
-    CHECK(compat::unquote_symbols(text) == text);
+       {R"(cudaMemcpyToSymbol(greeting, "c", 2);)", R"(own.cudaMemcpyToSymbol("c", c, 4);)",
+        R"(cudaGetSymbolSize(&size); puts(a, "c");)", R"(log(cudaMemcpyToSymbol, "c");)",
+        R"(cudaMemcpyToSymbol(find("c"), c, 4);)", R"(cudaMemcpyToSymbol("c")"}) {
+    CHECK(unquoted(text) == text);
+  }
+}
+
+TEST_CASE("a string becomes only a variable that is global, on the device and already declared") {
+  const std::pair<const char*, bool> cases[] = {
+      {"__declspec(__constant__) int v;", true},
+      {"static __attribute__((device)) int a[2] = {1, 2}, *v = 0;", true},
+      {"extern \"C\" { namespace { __attribute__((managed)) S<int> v[f(2)]; } }", true},
+      {"int v;", false},
+      {"__attribute__((device)) int a; int v;", false},
+      {"__attribute__((device)) void f(int v, int w) { int v; } int v;", false},
+      {"struct S { __attribute__((device)) S(); }; int v;", false},
+      {"namespace app { __attribute__((constant)) int v; }", false},
+  };
+  for (const auto& [declaration, is_replaced] : cases) {
+    INFO(declaration);
+    const std::string text = declaration + std::string(R"( void f() { cudaMemcpyToSymbol("v", p, 4); } )");
+    CHECK(contains(compat::unquote_symbols(text + "__attribute__((device)) int v;"), "&::v") == is_replaced);
   }
 }
 

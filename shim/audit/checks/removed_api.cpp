@@ -1,5 +1,6 @@
-// The check removed-api finds the APIs and headers that the sources use and the release lacks. The check
-// library-standard finds a C++ standard that is too old for the Thrust, CUB or libcu++ that they include.
+// The check removed-api finds the APIs and headers that the sources use and the release lacks, and string-symbol the
+// one such use that still compiles. The check library-standard finds a C++ standard that is too old for the Thrust, CUB
+// or libcu++ that the sources include.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -37,8 +38,19 @@ std::string advice_for(const RemovedApi& api) {
   return advice + (api.is_restored() ? ". --compat restores it." : ". --compat does not restore it.");
 }
 
+Finding describe_string_symbol(const sources::ApiUse& use) {
+  return {.check = CheckId::string_symbol,
+          .severity = Severity::warning,
+          .place = {use.file->path, use.line},
+          .message = without_full_stop(describe_removal(*use.api, use.name)),
+          .fix = describe_replacement(*use.api) + ". --compat does so where a CUDA file has declared it earlier.",
+          .sources = {use.file->path}};
+}
+
 Finding describe_use(const sources::ApiUse& use, const SourceGroup& group, buildfiles::TextFiles& files) {
   const RemovedApi& api = *use.api;
+  if (api.kind == ApiKind::symbol_call) return describe_string_symbol(use);
+
   const std::string& doubt = use.doubt.empty() ? group.doubt : use.doubt;
   Finding finding{.check = CheckId::removed_api,
                   .severity = std::max(group.severity, use.doubt.empty() ? Severity::error : Severity::warning),

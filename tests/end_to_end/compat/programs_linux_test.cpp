@@ -37,11 +37,11 @@ TEST_CASE("device variables that are named by a string") {
   project.nvcc({"--default-stream", "per-thread", "symbol_names.cu", "-o", "names"}).must_succeed();
   CHECK(project.rules_applied("compat:") == "compat:symbol-names");
   project.check_numbers("names");
+  CHECK(project.nvcc({"-E", "symbol_names.cu"}).must_succeed().says("((const void*)&::factors, factors"));
 
-  project.write("unknown.cu", "void set(int n) {\n  cudaMemcpyToSymbol(\"elsewhere\", &n, sizeof n);\n}\n");
-  const Result unknown = project.nvcc({"-c", "unknown.cu"});
-  CHECK(unknown.code != 0);
-  CHECK(unknown.says("unknown.cu(2): error: the global scope has no \"elsewhere\""));
+  project.write("unknown.cu",
+                "inline void never_called(int n) {\n  cudaMemcpyToSymbol(\"elsewhere\", &n, sizeof n);\n}\n");
+  CHECK(project.nvcc({"-c", "unknown.cu"}).must_succeed().says("SHIM2021: unknown.cu:2: cudaMemcpyToSymbol is given"));
 }
 
 TEST_CASE("the oldest and the newest toolkit compile the same device code") {

@@ -3,7 +3,9 @@
 
 __constant__ int factors[2];
 __device__ int product;
+__device__ const void* pointer;
 
+#define POINTER "pointer"
 #define READ(to, symbol) cudaMemcpyFromSymbol(&(to), #symbol, sizeof(to))
 
 __global__ void multiply() { product = factors[0] * factors[1]; }
@@ -32,5 +34,10 @@ int main() {
   SUCCEEDS(cudaGetSymbolAddress(&by_name, "product"));
   SUCCEEDS(cudaGetSymbolAddress(&by_variable, product));
   EXPECT(by_name == by_variable, true);
+
+  const void* copied = 0;
+  SUCCEEDS(cudaMemcpyToSymbol(POINTER, &by_name, sizeof by_name));
+  SUCCEEDS(cudaMemcpyFromSymbol(&copied, (const char*)"pointer", sizeof copied));
+  EXPECT(copied == by_name, true);
   return report();
 }
