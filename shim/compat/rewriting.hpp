@@ -9,7 +9,7 @@ namespace shim::compat {
 // Turns each `shfl` and `vote` of inline PTX into its `.sync` form, over the threads that are active there.
 std::string add_masks_to_ptx(std::string_view text);
 
-// In `cudaMemcpyToSymbol("table", ...)` and its kin, puts the address of the global `table` in the string's place. A
+// In `cudaMemcpyToSymbol("table", ...)` and its kin, puts the global `table` in the string's place. A
 // call stays as it is unless the text has declared that variable on the device, since it may be one that is never made.
 std::string unquote_symbols(std::string_view text);
 

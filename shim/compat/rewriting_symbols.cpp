@@ -99,10 +99,11 @@ std::string unquote_symbols(std::string_view text) {
     const std::optional<std::string> name = sources::string_in(symbol);
     if (!name || !variables.has(*name) || symbol.front().offset < copied) continue;
 
+    // The toolkit's templates take the address of any variable but a `const void*`, so each is passed as a char.
     // What stands between the tokens stays, so that every line keeps its number.
     for (const Token& token : symbol) {
       rewritten.append(text.substr(copied, token.offset - copied));
-      if (&token == &symbol.front()) rewritten += "(const void*)&::" + *name;
+      if (&token == &symbol.front()) rewritten += "*(const char*)&::" + *name;
       copied = token.offset + token.text.size();
     }
   }

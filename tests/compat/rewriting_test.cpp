@@ -49,11 +49,11 @@ TEST_CASE("other text is not rewritten") {
 }
 
 TEST_CASE("a string that names a symbol becomes the global variable") {
-  CHECK(unquoted(R"(cudaMemcpyToSymbol("c", c, 4);)") == "cudaMemcpyToSymbol((const void*)&::c, c, 4);");
+  CHECK(unquoted(R"(cudaMemcpyToSymbol("c", c, 4);)") == "cudaMemcpyToSymbol(*(const char*)&::c, c, 4);");
   CHECK(unquoted(R"(cudaGetSymbolSize(f(a, "b"), (char*)("c"));)") ==
-        R"(cudaGetSymbolSize(f(a, "b"), (const void*)&::c);)");
+        R"(cudaGetSymbolSize(f(a, "b"), *(const char*)&::c);)");
   CHECK(unquoted("cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, \"d_\"\n\"sum\", 4);") ==
-        "cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, (const void*)&::d_sum\n, 4);");
+        "cudaMemcpyFromSymbol_ptds\n# 7 \"k.cu\"\n(to, *(const char*)&::d_sum\n, 4);");
 }
 
 TEST_CASE("a string that is not the symbol stays") {

@@ -37,7 +37,7 @@ TEST_CASE("device variables that are named by a string") {
   project.nvcc({"--default-stream", "per-thread", "symbol_names.cu", "-o", "names"}).must_succeed();
   CHECK(project.rules_applied("compat:") == "compat:symbol-names");
   project.check_numbers("names");
-  CHECK(project.nvcc({"-E", "symbol_names.cu"}).must_succeed().says("((const void*)&::factors, factors"));
+  CHECK(project.nvcc({"-E", "symbol_names.cu"}).must_succeed().says("(*(const char*)&::factors, factors"));
 
   project.write("unknown.cu",
                 "inline void never_called(int n) {\n  cudaMemcpyToSymbol(\"elsewhere\", &n, sizeof n);\n}\n");
