@@ -1,6 +1,7 @@
 #include "platform/job_windows.hpp"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "text/strings.hpp"
@@ -44,6 +45,19 @@ bool is_shared_server(const Handle& process) {
   return ends_with_ignoring_case(boost::nowide::narrow(path.data(), length), "\\mspdbsrv.exe");
 }
 
+// A member may start a child just before it is moved, so the list is read again until it shows nobody new.
+void move_all_but_servers(HANDLE from, HANDLE to) {
+  std::set<DWORD> seen;
+  for (bool has_new_member = true; has_new_member;) {
+    has_new_member = false;
+    for (const Handle& member : members_of(from)) {
+      if (!seen.insert(::GetProcessId(member.get())).second) continue;
+      has_new_member = true;
+      if (!is_shared_server(member)) ::AssignProcessToJobObject(to, member.get());
+    }
+  }
+}
+
 }  // namespace
 
 KillingJob::KillingJob() : everyone_(new_killing_job()) {}
@@ -53,13 +67,10 @@ void KillingJob::add(HANDLE process) { ::AssignProcessToJobObject(everyone_.get(
 // No process can leave a job. So the other members move on into a nested job, which takes over the killing.
 void KillingJob::spare_shared_servers() {
   HANDLE current = doomed_ ? doomed_.get() : everyone_.get();
-  const std::vector<Handle> members = members_of(current);
-  if (std::ranges::none_of(members, is_shared_server)) return;
+  if (std::ranges::none_of(members_of(current), is_shared_server)) return;
 
   Handle nested = new_killing_job();
-  for (const Handle& member : members) {
-    if (!is_shared_server(member)) ::AssignProcessToJobObject(nested.get(), member.get());
-  }
+  move_all_but_servers(current, nested.get());
   set_kill_on_close(current, false);
   doomed_ = std::move(nested);
 }
